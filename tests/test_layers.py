@@ -11,7 +11,7 @@ import orthosem
 PACKAGE = Path(orthosem.__file__).parent
 MATHEMATICS = {"orthogonality", "independence", "geometry"}
 LAYERS = [
-    {"__init__", "checks", "embeddings", "jit", "linalg", "progress", "spelling"},
+    {"__init__", "checks", "embeddings", "jit", "linalg", "progress", "spelling", "threads"},
     MATHEMATICS,
     {"sources"},
     {"queries"},

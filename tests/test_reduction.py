@@ -81,10 +81,11 @@ def test_only_graphs_that_are_nearly_forests_are_eliminated(monkeypatch):
 
 
 def test_noise_is_normal_never_repeats_and_ignores_the_threads(monkeypatch):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
     noise = sampling.white_noise(3000, 4, seed=1)
     assert stats.kstest(noise.ravel(), "norm").pvalue > 0.001
     assert len(np.unique(noise, axis=0)) == 3000
-    monkeypatch.setattr(sampling.os, "cpu_count", lambda: 1)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
     assert np.array_equal(noise, sampling.white_noise(3000, 4, seed=1))
 
 

@@ -1,6 +1,6 @@
 """The array primitives that everything else shares. Vectors are rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,27 @@ def blocks(count: int, width: int, numbers: int = 2_000_000) -> Iterator[slice]:
     """Cut ``count`` rows of ``width`` numbers into runs that hold about ``numbers`` each."""
     size = max(numbers // max(width, 1), 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def products(frames: Sequence[np.ndarray], vectors: np.ndarray) -> Iterator[np.ndarray]:
+    """``frame @ vectors.T`` for each matrix in ``frames``, in the precision of ``vectors``.
+
+    The frames share their passes over the vectors, which is far quicker, and also the memory for
+    the products. So each product is valid only until the next is asked for.
+
+    Example:
+        >>> [product.tolist() for product in products([np.eye(2), np.ones((1, 2))], np.eye(2))]
+        [[[1.0, 0.0], [0.0, 1.0]], [[1.0, 1.0]]]
+    """
+    starts, first = np.cumsum([0, *map(len, frames)]), 0
+    height = max(min(36_000_000 // len(vectors), starts[-1], 2048), 0, *map(len, frames))
+    memory = np.empty((height, len(vectors)), vectors.dtype)
+    while first < len(frames):
+        last = np.searchsorted(starts, starts[first] + height, "right") - 1
+        stacked = np.vstack(frames[first:last], dtype=vectors.dtype)
+        found = np.matmul(stacked, vectors.T, out=memory[: len(stacked)])
+        yield from np.split(found, starts[first + 1 : last] - starts[first])
+        first = last
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:

@@ -2,18 +2,15 @@
 
 import logging
 from collections.abc import Generator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import partial
 
 import pyarrow as pa
-from numba import config
-from threadpoolctl import threadpool_limits
 
 from orthosem.atlas.entries import Settings, entries
 from orthosem.atlas.record import methods
 from orthosem.embeddings import Embeddings
-from orthosem.queries.batches import MAX_THREADS
+from orthosem.threads import parallel_map
 
 Jobs = dict[int, list[str]]  # the words of each part
 Results = Generator[tuple[int, pa.Table], None, None]
@@ -21,13 +18,7 @@ Results = Generator[tuple[int, pa.Table], None, None]
 
 def on_this_machine(emb: Embeddings, jobs: Jobs, settings: Settings) -> Results:
     """Yield each part's number and table, in order."""
-    pool = ThreadPoolExecutor(min(config.NUMBA_NUM_THREADS, MAX_THREADS))
-    with threadpool_limits(1, "blas"):
-        try:
-            tables = pool.map(partial(entries, emb, s=settings), jobs.values())
-            yield from zip(jobs, tables, strict=True)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    return parallel_map(lambda number: (number, entries(emb, jobs[number], settings)), list(jobs))
 
 
 def _task(words: list[str], emb: Embeddings, settings: Settings, expected: str) -> pa.Table:

@@ -3,9 +3,6 @@
 Each method turns white noise ``Z`` into ``F Z`` in place, for some ``F`` with ``F F' = inv(K)``.
 """
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 from numpy.polynomial.chebyshev import chebinterpolate
 from scipy import sparse
@@ -13,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from orthosem.jit import compiled
+from orthosem.threads import parallel_map
 
 #: A graph that is a forest but for this many edges has a sparse Cholesky factor.
 MOST_CYCLES = 5000
@@ -31,8 +29,7 @@ def white_noise(n: int, k: int, seed: int) -> np.ndarray:
         stream = np.random.Generator(np.random.SFC64([seed, start]))
         stream.standard_normal(dtype=np.float32, out=noise[start : start + _BLOCK])
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(fill, range(0, n, _BLOCK)))
+    list(parallel_map(fill, range(0, n, _BLOCK)))
     return noise
 
 
@@ -92,8 +89,7 @@ def by_series(matrix: sparse.csr_array, noise: np.ndarray) -> None:
             total += term * latest
         noise[:, start : start + 32] = scale @ total
 
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        list(pool.map(apply, range(0, noise.shape[1], 32)))
+    list(parallel_map(apply, range(0, noise.shape[1], 32)))
 
 
 def correlate(matrix: sparse.csr_array, noise: np.ndarray) -> None:

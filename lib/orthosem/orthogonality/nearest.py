@@ -1,12 +1,12 @@
 """The words nearest to a target once a span, or each of several spans, is projected out."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from orthosem.linalg import best, blocks, normalise
+from orthosem.linalg import best, blocks, normalise, products
 from orthosem.orthogonality.projection import basis, reject, stretches
 
 Ranking = tuple[np.ndarray, np.ndarray]  # rows of the vocabulary and their scores, best first
@@ -21,20 +21,24 @@ class Vocabulary(NamedTuple):
     #: Whether each row has a direction.
     usable: np.ndarray
 
-    def stretches(self, bases: Sequence[np.ndarray]) -> np.ndarray:
-        """``1 / |residual|`` of each row given each basis; zero where there is no residual."""
-        stacked = np.concatenate(bases, dtype=np.float32)
-        ends = np.cumsum([len(span) for span in bases])[:-1]
-        found = np.empty((len(bases), len(self.unit)), np.float32)
-        for block in blocks(len(self.unit), len(stacked)):
-            parts = np.split(stacked @ self.unit[block].T, ends)
-            for row, span, along in zip(found, bases, parts, strict=True):
-                row[block] = stretches(self.vectors[block], span, along)
-        return found * self.usable
+
+class Subspace(NamedTuple):
+    """An orthonormal basis, and ``1 / |residual|`` of each word; zero where there is none."""
+
+    basis: np.ndarray
+    stretches: np.ndarray
 
 
-class Spans:
-    """Subspaces, with what every search needs to know about the vocabulary's residuals.
+def subspaces(words: Vocabulary, bases: Sequence[np.ndarray]) -> list[Subspace]:
+    """The subspaces that have these orthonormal bases."""
+    pairs = zip(bases, products(bases, words.unit), strict=True)
+    return [Subspace(b, stretches(words.vectors, b, along) * words.usable) for b, along in pairs]
+
+
+def nearest(
+    words: Vocabulary, spans: list[Subspace], targets: np.ndarray, k: int, excluded: Sequence[list]
+) -> Iterator[Ranking]:
+    """The best ``k`` words for each target, or all that have a score; ties go to the first.
 
     A word's score is the mean over the subspaces of its residual's cosine with the target's,
     ``mean(stretch_i * <r_i, u>)``, where ``r_i`` is the target's unit residual. A subspace that
@@ -42,42 +46,23 @@ class Spans:
     product, and Cauchy-Schwarz bounds the error; only words within the bound of the best ``k``
     are then scored in full.
     """
-
-    def __init__(self, words: Vocabulary, bases: Sequence[np.ndarray], stretch: np.ndarray) -> None:
-        self.words, self.bases, self.stretches = words, bases, stretch
-        self.mean, self.spread = stretch.mean(axis=0), stretch.std(axis=0)
-        self.scoreless = np.flatnonzero(self.mean == 0)
-
-    @classmethod
-    def given(cls, words: Vocabulary, vectors: np.ndarray) -> "Spans":
-        """The single subspace that the rows of ``vectors`` span."""
-        bases = [basis(vectors)]
-        return cls(words, bases, words.stretches(bases))
-
-    def nearest(self, targets: np.ndarray, k: int, excluded: Sequence[list[int]]) -> list[Ranking]:
-        """The best ``k`` words for each target, or all that have a score; ties go to the first."""
-        return self.rank(np.stack([reject(targets, b) for b in self.bases], axis=1), k, excluded)
-
-    def rank(self, residuals: np.ndarray, k: int, excluded: Sequence[list[int]]) -> list[Ranking]:
-        """As :meth:`nearest`, from the residuals, of shape (targets, subspaces, dimensions)."""
-        residuals = normalise(residuals)
-        centres = residuals.mean(axis=1)
-        offsets = residuals - centres[:, None]
-        scatter = np.linalg.eigvalsh(offsets @ offsets.mT)[:, -1] / len(self.bases)
-        rounding = 1e-5 * self.mean
-        kth = max(len(self.mean) - k, 0)
-        rankings = []
-        for i, rough in enumerate(centres.astype(np.float32) @ self.words.unit.T):
-            rough *= self.mean
-            rough[self.scoreless] = rough[excluded[i]] = -np.inf
-            error = float(np.sqrt(abs(scatter[i]))) * self.spread + rounding
-            floor = np.partition(rough - error, kth)[kth]
-            rows = np.flatnonzero(rough + error > floor)
-            dots = normalise(self.words.vectors[rows]) @ residuals[i].T
-            scores = (dots * self.stretches[:, rows].T).mean(axis=1)
+    stretch = np.array([span.stretches for span in spans])
+    mean, spread, kth = stretch.mean(axis=0), stretch.std(axis=0), max(len(words.unit) - k, 0)
+    scoreless, rounding = np.flatnonzero(mean == 0), 1e-5 * mean
+    for run in blocks(len(targets), len(spans) * targets.shape[1], 3_000_000):
+        residuals = np.stack([normalise(reject(targets[run], s.basis)) for s in spans], axis=1)
+        centres = residuals.mean(axis=1, keepdims=True)
+        offsets = residuals - centres
+        scatter = np.linalg.eigvalsh(offsets @ offsets.mT)[:, -1] / len(spans)
+        for i, [rough] in enumerate(products(list(centres), words.unit)):
+            rough *= mean
+            rough[scoreless] = rough[excluded[run.start + i]] = -np.inf
+            error = float(np.sqrt(abs(scatter[i]))) * spread + rounding
+            rows = np.flatnonzero(rough + error > np.partition(rough - error, kth)[kth])
+            dots = normalise(words.vectors[rows]) @ residuals[i].T
+            scores = (dots * stretch[:, rows].T).mean(axis=1)
             order = best(scores.round(12), k)  # so that equal vectors tie wherever they stand
-            rankings.append((rows[order], scores[order].clip(-1, 1)))
-        return rankings
+            yield rows[order], scores[order].clip(-1, 1)
 
 
 class RandomSpans:
@@ -89,43 +74,26 @@ class RandomSpans:
 
     def __init__(self, words: Vocabulary, n_r: int, d_r: int, seed: int) -> None:
         self.words, self.n_r, self.d_r, self.seed = words, n_r, d_r, seed
-        bases = [self._draw(i) for i in range(n_r)]
-        self.first = Spans(words, bases, words.stretches(bases))
-        self._spares: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._drawn = dict(enumerate(subspaces(words, [*map(self._draw, range(n_r))])))
 
     def _draw(self, i: int) -> np.ndarray:
-        rng = np.random.default_rng([self.seed, i])
-        rows = rng.choice(np.flatnonzero(self.words.usable), self.d_r, replace=False)
-        return basis(self.words.vectors[rows])
+        rng, rows = np.random.default_rng([self.seed, i]), np.flatnonzero(self.words.usable)
+        return basis(self.words.vectors[rng.choice(rows, self.d_r, replace=False)])
 
-    def _subspace(self, i: int) -> tuple[np.ndarray, np.ndarray]:
-        if i < self.n_r:
-            return self.first.bases[i], self.first.stretches[i]
-        if i not in self._spares:
-            span = self._draw(i)
-            self._spares[i] = span, self.words.stretches([span])[0]
-        return self._spares[i]
-
-    def _avoiding(self, target: np.ndarray) -> tuple[int, ...]:
-        chosen = []
+    def _avoiding(self, target: np.ndarray) -> Iterator[Subspace]:
         for i in range(4 * self.n_r + 40):
-            if reject(target, self._subspace(i)[0]).any():
-                chosen.append(i)
-                if len(chosen) == self.n_r:
-                    return tuple(chosen)
+            if i not in self._drawn:
+                [self._drawn[i]] = subspaces(self.words, [self._draw(i)])
+            if reject(target, self._drawn[i].basis).any():
+                yield self._drawn[i]
         raise ValueError(f"{self.d_r} random words nearly always span the target; lower d_r")
 
     def nearest(self, targets: np.ndarray, k: int, excluded: Sequence[list[int]]) -> list[Ranking]:
         """The ``k`` words whose residuals are on average nearest to each target's."""
-        residuals = np.stack([reject(targets, b) for b in self.first.bases], axis=1)
-        rankings = self.first.rank(residuals, k, excluded)
-        others = defaultdict(list)
-        for i in np.flatnonzero(np.vecdot(residuals, residuals).min(axis=1) == 0).tolist():
-            others[self._avoiding(targets[i])].append(i)
-        for chosen, members in others.items():
-            bases, stretch = zip(*map(self._subspace, chosen), strict=True)
-            spans = Spans(self.words, bases, np.stack(stretch))
-            again = spans.nearest(targets[members], k, [excluded[i] for i in members])
-            for i, ranking in zip(members, again, strict=True):
-                rankings[i] = ranking
+        first = [self._drawn[i] for i in range(self.n_r)]
+        rankings = list(nearest(self.words, first, targets, k, excluded))
+        outside = [reject(targets, span.basis).any(axis=1) for span in first]
+        for i in np.flatnonzero(~np.all(outside, axis=0)):
+            spans = list(islice(self._avoiding(targets[i]), self.n_r))
+            [rankings[i]] = nearest(self.words, spans, targets[i, None], k, [excluded[i]])
         return rankings

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from orthosem.linalg import blocks, lengths, normalise
+from orthosem.linalg import lengths, normalise, products
 
 #: A residual shorter than this share of its vector has vanished, as if it were in the span. Model
 #: outputs carry float32 noise of up to about 1e-6, whose direction would give any cosine at all.
@@ -96,14 +96,10 @@ def vocabulary_cosines(
         np.vstack([normalise(reject(np.asarray(target, float), span)), span])
         for target, span in zip(targets, map(basis, spans), strict=True)
     ]
-    height = sum(map(len, frames)) // max(len(frames), 1)
     directionless = ~unit.any(axis=1)
-    for block in blocks(len(frames), len(unit) * height, 24_000_000):
-        products = np.vstack(frames[block], dtype=unit.dtype) @ unit.T
-        parts = np.split(products, np.cumsum([len(frame) for frame in frames[block]])[:-1])
-        for frame, along in zip(frames[block], parts, strict=True):
-            stretch = stretches(vectors, frame[1:], along[1:])
-            close = np.flatnonzero(stretch > CLOSE**-0.5)
-            along[0, close] = normalise(vectors[close]) @ frame[0]
-            undefined = (stretch == 0) | directionless | ~frame[0].any()
-            yield np.where(undefined, np.nan, along[0] * stretch)
+    for frame, along in zip(frames, products(frames, unit), strict=True):
+        stretch = stretches(vectors, frame[1:], along[1:])
+        close = np.flatnonzero(stretch > CLOSE**-0.5)
+        along[0, close] = normalise(vectors[close]) @ frame[0]
+        undefined = (stretch == 0) | directionless | ~frame[0].any()
+        yield np.where(undefined, np.nan, along[0] * stretch)

@@ -4,12 +4,12 @@ All that matters of a word is its coordinates c in the span of the target and th
 the squared length ``rest`` that lies outside it. If P projects a subset out of that span, and t is
 the target's unit residual, the word's conditional cosine is ``t'c / sqrt(rest + c'Pc)``.
 
-Write that as ``w t'c / sqrt(1 + x)``, with ``w = 1 / sqrt(rest)`` and ``x = w**2 c'Pc``. Whatever
-the subset, x lies between 0 and some ``top``. There ``1 / sqrt(1 + x)`` is near its chord
-``1 - slope x``: the squared gap is at most ``slack x``, with ``slack = 4/27 top (1/2 - slope)**2``.
-With the chord, the sum over the words follows from moments that all subsets share, and
-Cauchy-Schwarz bounds its error. That rules out nearly every subset, and only the others are
-summed word by word.
+Write that as ``w t'c / sqrt(1 + x)``, with ``w = 1 / sqrt(rest)`` and ``x = w**2 c'Pc``. For every
+subset but the empty one, x lies between 0 and some ``top``. There ``1 / sqrt(1 + x)`` is below its
+chord ``1 - slope x`` by at most ``2 g = (1 - y)**2 (2 + y) / 2``, where y is the cube root of
+``2 slope``, or anything less. So it is within g of ``1 - g - slope x``. With that line, the sum over
+the words follows from moments that all subsets share, and Cauchy-Schwarz bounds its error. That
+rules out nearly every subset, and only the others are summed word by word.
 
 A subset is a bit mask, in which bit j says whether candidate j is given.
 """
@@ -18,7 +18,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from orthosem.linalg import blocks, normalise
+from orthosem.linalg import blocks, normalise, products
 from orthosem.orthogonality import subset_kernels as kernels
 from orthosem.orthogonality.nearest import Vocabulary
 from orthosem.orthogonality.projection import CLOSE, VANISHING
@@ -33,6 +33,13 @@ def best_subset(scores: np.ndarray) -> int:
     return int(tied[np.argmin(np.bitwise_count(tied))])
 
 
+def _accumulate(terms: np.ndarray) -> np.ndarray:
+    """From a column for each subset's last axis to the sum over all of its axes, in place."""
+    for j in range(terms.shape[1].bit_length() - 1):
+        terms[:, 1 << j : 2 << j] += terms[:, : 1 << j]
+    return terms
+
+
 class Subsets:
     """S for one target, given any subset of its candidates. :func:`subsets` makes these.
 
@@ -41,46 +48,48 @@ class Subsets:
     """
 
     def __init__(
-        self, words: Vocabulary, frame: np.ndarray, axes: np.ndarray, c: np.ndarray, barred: list
+        self, words: Vocabulary, frame: np.ndarray, span: np.ndarray, c: np.ndarray, barred: list
     ) -> None:
-        self.frame = frame @ axes.T
-        self.c, self.P = c, kernels.projectors(self.frame[1:])
-        residuals = (self.P.reshape(-1, len(axes)) @ self.frame[0]).reshape(-1, len(axes))
-        self.t, self.rest = normalise(residuals), 1 - np.einsum("kn,kn->n", c, c)
-        tested = words.usable.copy()
-        tested[barred] = False
-        close = np.flatnonzero(tested & (self.rest < CLOSE))
-        self.rest[~tested] = self.rest[close] = 1e20  # which leaves them out of the float32 sums
+        frame, self.c, self.bits = frame @ span.T, c, 1 << np.arange(len(frame) - 1)
+        self.axes, residuals = kernels.gram_schmidt(frame)
+        sizes = np.linalg.norm(residuals, axis=0)
+        self.t, c[:, barred] = residuals / sizes.clip(VANISHING), 0
+        rest, *self.moments = kernels.moments(c, frame[1:].astype(np.float32))
+        close = np.flatnonzero(rest < CLOSE)
+        c[:, close] = 0  # these need float64
 
-        self.sums, self.counts = np.zeros(len(self.P)), np.full(len(self.P), float(tested.sum()))
-        for block in blocks(len(close), len(self.P), 500_000):
-            x = normalise(words.vectors[close[block]]) @ axes.T
-            outer = (x[:, :, None] * x[:, None, :]).reshape(len(x), -1)
-            squares = self.P.reshape(len(self.P), -1) @ outer.T + (1 - np.vecdot(x, x))
+        tested = np.count_nonzero(words.usable) - words.usable[barred].sum()
+        self.sums, self.counts = np.zeros(len(sizes)), np.full(len(sizes), float(tested))
+        for block in blocks(len(close), len(sizes), 500_000):
+            x = normalise(words.vectors[close[block]]) @ span.T
+            squares = 1 - _accumulate((x @ self.axes) ** 2)
             vanished = squares <= VANISHING**2
-            self.sums += (self.t @ x.T / np.sqrt(np.where(vanished, np.inf, squares))).sum(axis=1)
-            self.counts -= vanished.sum(axis=1)
-        self.counts[(self.counts == 0) | (np.vecdot(residuals, residuals) <= VANISHING**2)] = np.nan
+            self.sums += (x @ self.t / np.sqrt(np.where(vanished, np.inf, squares))).sum(axis=0)
+            self.counts -= vanished.sum(axis=0)
+        self.counts[(self.counts == 0) | (sizes <= VANISHING)] = np.nan
 
-    def scores(self, masks: np.ndarray | None = None) -> np.ndarray:
-        """S for every subset; or for ``masks`` and those on the way to them, and else NaN."""
-        masks = np.arange(len(self.P)) if masks is None else masks
-        bits, sums = np.arange(len(self.frame)), np.full(len(self.P), np.nan)
-        visited = np.unique(masks[:, None] >> bits << bits)
-        sums[visited] = kernels.cosine_sums(self.c, self.rest, self.frame, visited)
-        return (self.sums + sums) / self.counts
+    def scores(self, masks: np.ndarray) -> np.ndarray:
+        """S for these subsets."""
+        sums = self.sums[masks]
+        for run in blocks(len(masks), 1, 32):
+            some = masks[run, None]
+            nodes, places = np.unique(some % (2 * self.bits), return_inverse=True)
+            vectors = np.vstack([self.t.T[masks[run]], self.axes.T[nodes]], dtype=np.float32)
+            paths = np.where(some & self.bits, len(some) + places, 0)
+            sums[run] += kernels.cosine_sums(self.c, vectors, paths)
+        return sums / self.counts[masks]
 
     def least(self) -> tuple[int, float]:
         """The :func:`best_subset` and its S, without computing most of the others."""
-        sums = kernels.moments(self.c, self.rest, self.frame[1:].astype(np.float32))
-        t, traces = self.t, np.tensordot(self.P, sums)
-        linear = t @ (self.c @ (1 / np.sqrt(self.rest)))
-        rough = abs(self.sums + linear - np.vecdot(t, traces[:, :-2])) / self.counts
-        error = np.sqrt(abs(np.vecdot(t @ sums[..., -2], t) * traces[:, -1])) / self.counts + 1e-5
-        # The bound does not cover the empty subset, but that is on the way to every other.
-        scores = self.scores(np.array([np.nanargmin(rough)]))
-        doubtful = (rough - error <= np.nanmin(abs(scores))) & np.isnan(scores)
-        scores = np.fmax(scores, self.scores(np.flatnonzero(doubtful)))
+        (linear, cubic, quadratic), t = self.moments, self.t
+        removed = np.einsum("jks,ks->js", cubic @ self.axes, self.axes)
+        line = (linear - np.trace(cubic))[:, None] + _accumulate(removed)
+        rough = abs(self.sums + (t * line).sum(axis=0)) / self.counts
+        error = np.sqrt(abs((quadratic @ t * t).sum(axis=0))) / self.counts + 1e-5
+        error[0], scores, bar = np.inf, np.full(len(rough), np.nan), np.nanmin(rough)
+        while len(doubtful := np.flatnonzero(np.isnan(scores) & (rough - error <= bar))):
+            scores[doubtful] = self.scores(doubtful)
+            bar = np.nanmin(abs(scores))
         return (mask := best_subset(scores)), float(scores[mask])
 
 
@@ -92,8 +101,6 @@ def subsets(
 ) -> Iterator[Subsets]:
     """The :class:`Subsets` of each target, which is valid until the next is asked for.
 
-    The targets share their passes over the vocabulary, and the memory for the products.
-
     Args:
         words: The test words.
         targets: Vectors, of shape ``(t, d)``.
@@ -102,13 +109,6 @@ def subsets(
     """
     pairs = zip(targets, candidates, strict=True)
     frames = [normalise(np.vstack([target, words.vectors[rows]])) for target, rows in pairs]
-    height = max(map(len, frames))
-    runs = list(blocks(len(frames), len(words.unit) * height, 36_000_000))
-    room = np.empty((runs[0].stop * height, len(words.unit)), np.float32)
-    for block in runs:
-        axes = [np.linalg.qr(frame.T).Q.T for frame in frames[block]]
-        stacked = np.vstack(axes, dtype=np.float32)
-        products = np.matmul(stacked, words.unit.T, out=room[: len(stacked)])
-        parts = np.split(products, np.cumsum(list(map(len, axes)))[:-1])
-        for arguments in zip(frames[block], axes, parts, excluded[block], strict=True):
-            yield Subsets(words, *arguments)
+    spans = [np.linalg.qr(frame.T).Q.T for frame in frames]
+    for arguments in zip(frames, spans, products(spans, words.unit), excluded, strict=True):
+        yield Subsets(words, *arguments)

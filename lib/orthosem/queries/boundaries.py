@@ -51,7 +51,8 @@ class Boundary:
         emb = self._emb
         rows = np.array([emb.index(word) for word in self.candidates])
         barred = [row for word in self.excluded if (row := emb.find(word)) is not None]
-        return next(subsets(vocabulary(emb), self._vector[None], [rows], [barred])).scores()
+        [search] = subsets(vocabulary(emb), self._vector[None], [rows], [barred])
+        return search.scores(np.arange(2 ** len(rows)))
 
     def __repr__(self) -> str:
         return f"Boundary({self.target!r}, words={self.words}, score={self.score:z.4f})"
@@ -133,8 +134,7 @@ def markov_boundaries(
             found.append(boundary)
         return found
 
-    room = 16_000_000 // (len(emb) + 4 * n_r * emb.vectors.shape[1])
-    return Boundaries(in_batches(answer, emb, targets, exclude, "Boundaries", min(room + 1, 256)))
+    return Boundaries(in_batches(answer, emb, targets, exclude, "Boundaries"))
 
 
 def markov_boundary(

@@ -10,7 +10,7 @@ import numpy as np
 
 from orthosem import checks
 from orthosem.embeddings import Embeddings, Target, as_list
-from orthosem.linalg import Whitening, best, blocks, normalise, spectrum
+from orthosem.linalg import Whitening, best, blocks, normalise, products, spectrum
 from orthosem.orthogonality.projection import basis, reject
 from orthosem.queries.batches import in_batches
 from orthosem.queries.targets import (
@@ -203,12 +203,16 @@ class Question(NamedTuple):
     #: What ``given`` leaves of the whitened target; and the same, averaged with its inflections.
     vector: np.ndarray
     query: np.ndarray
-    #: The cosines of the query with the dictionary, in float32; -inf for a barred word.
-    rough: np.ndarray
+    #: The places of the words that may not answer.
+    barred: np.ndarray
+    #: The cosines of the query with the dictionary, in float32.
+    rough: np.ndarray = np.empty(0)
 
     def nearest(self, count: int, spelling: float, bonus: np.ndarray) -> tuple[np.ndarray, ...]:
         """The places of the best words by cosine plus bonus, and their cosines less a discount."""
-        near = np.sort(best(self.rough + bonus, 2 * count))
+        scores = self.rough + bonus
+        scores[self.barred] = -np.inf
+        near = np.sort(best(scores, 2 * count))
         # Taken again, so that the rounding of a batch's product does not show.
         cosines = np.einsum("wd,d->w", self.words.vectors[near], self.query.astype(np.float32))
         if _is_word(self.name):
@@ -293,18 +297,15 @@ def ask(
         vector, query = normalise(reject(words.whiten(np.array([vector, query])), span))
         if not vector.any():
             raise ValueError(f"{name!r} lies in the span of what is given, so nothing is left")
-        rough, places = np.zeros(len(words.words), np.float32), words.places[barred + unsaid]
-        rough[places[places >= 0]] = -np.inf
-        return Question(words, name, span, vector, query, rough)
+        places = words.places[barred + unsaid]
+        return Question(words, name, span, vector, query, places[places >= 0])
 
     def answer_all(batch: Targets) -> list[T]:
         questions = list(map(pose, *batch))
-        for words in {question.words for question in questions}:
-            alike = [question for question in questions if question.words is words]
-            products = np.array([q.query for q in alike], np.float32) @ words.vectors.T
-            for question, product in zip(alike, products, strict=True):
-                question.rough[:] += product
-        return list(map(answer, questions))
+        cosines = {
+            words: products([q.query[None] for q in questions if q.words is words], words.vectors)
+            for words in {question.words for question in questions}
+        }
+        return [answer(q._replace(rough=next(cosines[q.words])[0])) for q in questions]
 
-    size = min(max(4_000_000 // len(other), 1), 256)
-    return in_batches(answer_all, emb, targets, exclude, label, size)
+    return in_batches(answer_all, emb, targets, exclude, label)

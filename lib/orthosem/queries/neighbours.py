@@ -7,11 +7,11 @@ import numpy as np
 from orthosem import checks
 from orthosem.embeddings import Embeddings, Target
 from orthosem.linalg import best
-from orthosem.orthogonality.nearest import RandomSpans, Spans
+from orthosem.orthogonality.nearest import RandomSpans, nearest, subspaces
 from orthosem.orthogonality.projection import basis, conditional_cosine, reject
 from orthosem.queries.batches import in_batches
 from orthosem.queries.results import Ranked, Rankings
-from orthosem.queries.targets import Exclude, Targets, plain_search, resolve_targets, vocabulary
+from orthosem.queries.targets import Exclude, Targets, resolve_targets, vocabulary
 
 MAX_SUBSPACES = 1000
 
@@ -48,11 +48,11 @@ def neighbour_lists(
     exclude: Exclude = "variants",
 ) -> Rankings:
     """:func:`~orthosem.neighbours` for each target: the same answers, sooner."""
-    k, span = checks.whole("k", k, 1), basis(emb.lookup(given))
-    search = Spans.given(vocabulary(emb), span) if len(span) else plain_search(emb)
+    k, span, words = checks.whole("k", k, 1), basis(emb.lookup(given)), vocabulary(emb)
+    spans = subspaces(words, [span])
 
     def answer(batch: Targets) -> list[Ranked]:
-        found, rankings = [], search.nearest(batch.vectors, k, batch.excluded)
+        found, rankings = [], nearest(words, spans, batch.vectors, k, batch.excluded)
         for name, vector, (rows, _) in zip(batch.names, batch.vectors, rankings, strict=True):
             if not reject(vector, span).any():
                 raise ValueError(f"{name!r} lies in the span of what is given, so nothing is left")

@@ -8,7 +8,7 @@ import numpy as np
 from orthosem import checks
 from orthosem.embeddings import Embeddings, Target
 from orthosem.linalg import lengths, normalise
-from orthosem.orthogonality.nearest import Spans, Vocabulary
+from orthosem.orthogonality.nearest import Vocabulary, nearest, subspaces
 from orthosem.orthogonality.projection import VANISHING
 from orthosem.spelling import Spellings
 
@@ -48,15 +48,6 @@ def _spellings(emb: Embeddings) -> Spellings:
 def spellings(emb: Embeddings) -> Spellings:
     """The vocabulary's index of variants."""
     return emb.derived(_spellings)
-
-
-def _nothing_given(emb: Embeddings) -> Spans:
-    return Spans.given(vocabulary(emb), emb.vectors[:0])
-
-
-def plain_search(emb: Embeddings) -> Spans:
-    """The search by cosine, with nothing given."""
-    return emb.derived(_nothing_given)
 
 
 def _first_coordinates(emb: Embeddings) -> np.ndarray:
@@ -106,7 +97,8 @@ def resolve_targets(emb: Embeddings, targets: list[Target], exclude: Exclude) ->
         names.append(target)
         barred.append({row for row in rows if row is not None})
     if rule == "paper":
-        nearest = plain_search(emb).nearest(vectors, PAPER_NEAREST, [[]] * len(targets))
-        for name, bars, ranking in zip(names, barred, nearest, strict=True):
+        words, nothing = vocabulary(emb), subspaces(vocabulary(emb), [vectors[:0]])
+        rankings = nearest(words, nothing, vectors, PAPER_NEAREST, [[]] * len(targets))
+        for name, bars, ranking in zip(names, barred, rankings, strict=True):
             bars.update(_too_similar(emb, name.strip(), *ranking))
     return Targets(names, vectors, list(map(sorted, barred)))

@@ -177,7 +177,7 @@ def grow_shrink_many(
             found.append(boundary)
         return found
 
-    return TestedBoundaries(in_batches(answer, emb, targets, exclude, "Boundaries", size=512))
+    return TestedBoundaries(in_batches(answer, emb, targets, exclude, "Boundaries"))
 
 
 def grow_shrink(

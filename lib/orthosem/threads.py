@@ -1,0 +1,31 @@
+"""Independent jobs on every core."""
+
+import os
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+#: More threads would mostly wait for the interpreter's lock, and each needs memory for its job.
+MAX_THREADS = 4
+
+
+def available() -> int:
+    """How many threads may be started: just one from within a job, whose cores are in use."""
+    if threading.current_thread() is not threading.main_thread():
+        return 1
+    return min(int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1), MAX_THREADS)
+
+
+def parallel_map(function: Callable[[Any], T], jobs: Sequence[Any]) -> Generator[T, None, None]:
+    """``map``, on the available threads. Closing the result cancels the jobs that have not begun."""
+    if min(len(jobs), available()) < 2:
+        yield from map(function, jobs)
+        return
+
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(available()) as pool:
+        yield from pool.map(function, jobs)
