@@ -143,12 +143,16 @@ class Embeddings:
             folded[_fold(word)].append(row)
         return dict(folded)
 
+    def cases(self, word: str) -> list[int]:
+        """The rows of ``word`` in every letter case."""
+        return self._folded.get(_fold(word), [])
+
     def find(self, word: str) -> int | None:
         """The row of ``word`` as typed, else in lower case, else in any case; or None."""
         for spelling in word, word.strip(), _fold(word):
             if spelling in self._rows:
                 return self._rows[spelling]
-        return self._folded.get(_fold(word), [None])[0]
+        return min(self.cases(word), default=None)
 
     def index(self, word: str) -> int:
         """The row of ``word``; an unknown word is an error that offers close spellings."""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
 from lemminflect import getAllInflections, getAllInflectionsOOV, getAllLemmas
@@ -22,6 +23,7 @@ def _bare(text: str) -> str:
     return word if word.isalpha() else _JOINTS.sub("", _AROUND.sub("", word)) or word
 
 
+@lru_cache(10_000)
 def _english_lemmas(word: str) -> list[str]:
     return list(chain(*getAllLemmas(word).values()))
 
@@ -43,7 +45,9 @@ class _English:
         singulars = (word[:-1], word[:-2], word[:-3] + "y") if word.endswith("s") else ()
         return [guess for guess in singulars if len(guess) > 2 and word in self.inflections(guess)]
 
-    def inflections(self, lemma: str) -> list[str]:
+    @staticmethod
+    @lru_cache(10_000)
+    def inflections(lemma: str) -> list[str]:
         plurals = getAllInflectionsOOV(lemma, "NOUN")["NNS"] if len(lemma) > 2 else ()
         listed = chain(*getAllInflections(lemma).values())
         return [*listed, *(plural for plural in plurals if not getAllLemmas(plural))]

@@ -1,6 +1,7 @@
 """The rows of an atlas: what the queries answer for each word."""
 
 from dataclasses import dataclass, replace
+from threading import Lock
 
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
@@ -14,6 +15,9 @@ from orthosem.queries.neighbours import neighbour_lists, random_spans
 from orthosem.queries.senses import sense_lists
 from orthosem.queries.targets import Exclude, check_exclude
 from orthosem.queries.tested import grow_shrink_many
+
+# Two queries run mostly in Python. Threads take turns at them, and meanwhile multiply matrices.
+_INTERPRETER = Lock()
 
 _WORDS, _NUMBERS = pa.list_(pa.string()), pa.list_(pa.float32())
 SCHEMA = pa.schema(
@@ -83,12 +87,15 @@ def entries(emb: Embeddings, words: list[str], s: Settings) -> pa.Table:
     """One row a word. A word that is not :func:`answerable` has nulls for answers."""
     asked = answerable(emb, words)
     with threadpool_limits(1, "blas"):  # so that rounding is the same on any number of cores
+        with _INTERPRETER:
+            explained = explanations(emb, asked, s.explain_k, s.exclude, vocabulary=s.vocabulary)
+            grouped = sense_lists(emb, asked, exclude=s.exclude, vocabulary=s.vocabulary)
         answers = zip(
             neighbour_lists(emb, asked, s.k or 10, exclude=s.exclude),
             markov_boundaries(emb, asked, s.k, s.n_r, s.d_r, s.seed, s.exclude),
-            explanations(emb, asked, s.explain_k, s.exclude, vocabulary=s.vocabulary),
+            explained,
             grow_shrink_many(emb, asked, s.level, s.exclude),
-            sense_lists(emb, asked, exclude=s.exclude, vocabulary=s.vocabulary),
+            grouped,
             strict=True,
         )
     found = {

@@ -14,7 +14,7 @@ from orthosem import checks
 from orthosem.embeddings import Embeddings
 from orthosem.experiments.intervals import Estimate, estimate
 from orthosem.geometry.offsets import Tempered
-from orthosem.queries.analogies import analogies, cases
+from orthosem.queries.analogies import analogies
 from orthosem.queries.geometries import Model, word_vectors
 from orthosem.sources.files import read_questions
 
@@ -36,8 +36,7 @@ def google_questions() -> Mapping[str, Sequence[Sequence[str]]]:
 
 def spelling(emb: Embeddings, word: str) -> str | None:
     """The vocabulary's first spelling of ``word``, in any letter case, that has a direction."""
-    row = emb.find(checks.text("each word of questions", word))
-    rows = [] if row is None else emb.derived(cases)[emb.words[row].lower()]
+    rows = emb.cases(checks.text("each word of questions", word))
     return next((emb.words[row] for row in rows if emb.usable[row]), None)
 
 
@@ -51,9 +50,9 @@ def covered(model: Model, questions: Questions) -> pd.DataFrame:
         for question in asked:
             if isinstance(question, str) or len(question) < 4:
                 raise ValueError(f"each of questions must be 4 words or more, not {question!r}")
-            a, b, c, *answers = map(known, question)
-            if a and b and c and (accepted := tuple(filter(None, answers))):
-                rows.append((section, a, b, c, accepted[0], accepted))
+            words = tuple(map(known, question))
+            if all(words[:3]) and (accepted := tuple(filter(None, words[3:]))):
+                rows.append((section, *words[:3], accepted[0], accepted))
     return pd.DataFrame(rows, columns=["section", *"abcd", "accepted"])
 
 
@@ -133,7 +132,7 @@ def evaluate(
         raise ValueError("questions must be a dictionary from each section's name to its questions")
     questions = {section: list(asked) for section, asked in questions.items()}
     table = covered(model, questions)
-    triples = table[list("abc")].to_numpy().tolist()
+    triples = zip(*(table[word].tolist() for word in "abc"), strict=True)
     answers = analogies(model, triples, geometry, reference, shortlist, ignore_case=True)
     pairs = zip(answers, table["accepted"].tolist(), strict=True)
     right = [answer.lower() in map(str.lower, accepted) for answer, accepted in pairs]

@@ -24,14 +24,11 @@ def fisher_map(V: np.ndarray | Mapped, r: np.ndarray, origin: np.ndarray) -> Aff
 
     Its matrix comes from a QR factorisation, since the covariance would lose half the digits.
     """
-    from scipy.linalg.lapack import dgeqrt  # twice as fast as numpy.linalg.qr
-
     width, first = V.shape[1], V[0].astype(float)
     parts, R = list(blocks(len(V), width, max(100_000, 4 * width**2))), V[:0]
     mean = first + sum(r[part] @ (V[part] - first) for part in parts)
     for part in parts:
-        rows = np.vstack([R, (V[part] - mean) * np.sqrt(r[part, None])])
-        R = np.triu(dgeqrt(min(32, *rows.shape), rows)[0][:width])
+        R = np.linalg.qr(np.vstack([R, (V[part] - mean) * np.sqrt(r[part, None])]), "r")
     return Affine(origin.astype(float), R.T)
 
 

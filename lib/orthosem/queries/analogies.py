@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -44,14 +44,6 @@ class Answers(list[str]):
 
     def _repr_html_(self) -> str:
         return html(self.to_frame())
-
-
-def cases(emb: Embeddings) -> dict[str, list[int]]:
-    """The rows of each word in any letter case. Use it as ``emb.derived(cases)``."""
-    rows = defaultdict(list)
-    for row, word in enumerate(emb.words):
-        rows[word.lower()].append(row)
-    return dict(rows)
 
 
 def _names(triple: Sequence[Any]) -> list[str]:
@@ -104,7 +96,7 @@ def _contenders(
         rows = [emb.find(word) if isinstance(word, str) else None for word in places]
         own = [[] if row is None else [row] for row in rows]
         if ignore_case:
-            own = [found and emb.derived(cases)[emb.words[found[0]].lower()] for found in own]
+            own = [found and emb.cases(emb.words[found[0]]) for found in own]
         scorer = rule.scorer(given, rows)
         for a, b, c in run:
             keys = scorer.screen(a, b, c)

@@ -24,7 +24,7 @@ def clean_word(line: int, cell: Any) -> str:
     return unicodedata.normalize("NFC", word).replace("\xa0", " ").strip(" \t\r\n\0\ufeff\u200b")
 
 
-def column_names(names: list[str], places: Sequence[int] = ()) -> str:
+def column_names(names: Sequence[str], places: Sequence[int] = ()) -> str:
     """Columns, for a message."""
     return first_few([names[j] or str(j + 1) for j in places or range(len(names))], 6)
 

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from collections.abc import Sequence
+from operator import itemgetter
 from statistics import mode
 from typing import Any
 
@@ -10,20 +12,22 @@ from orthosem.sources.files.columns import clean_word, column_kind, column_names
 from orthosem.sources.files.opening import File, lines, notice, opened
 
 _TERM = re.compile(r"(word|term|w)[ _]?[1-4a-d]|source|target|answers?|expected|gold")
+_MARKS = re.compile('[\t;,":#]')
 _SECTION = re.compile(r"type|section|category|relation")
 
 
-def _rows(stream: Any, encoding: str | None) -> list[tuple[int, str, str, list[str]]]:
+def _rows(stream: Any, encoding: str | None) -> list[tuple[int, str, str, Sequence[str]]]:
     """The line, section, separator and cells of each row."""
-    rows, section = [], "questions"
+    rows: list[tuple[int, str, str, Sequence[str]]] = []
+    section = "questions"
     if records := tables.records(stream, encoding):
         return [(n, section, "", [clean_word(n, cell) for cell in row]) for n, row in records]
     for n, line in tables.preview(lines(stream, encoding))[1]:
         line = (line if line.isascii() else clean_word(n, line)).strip(" ").rstrip(",; \t")
-        if line.startswith(":"):
+        if line and not _MARKS.search(line):
+            rows.append((n, section, " ", tuple(line.split())))
+        elif line.startswith(":"):
             section = line.strip(": \t") or section
-        elif not re.search('[\t;,":#]', line):
-            rows += [(n, section, " ", line.split())] * bool(line)
         elif line.strip("#") and not line.startswith("# "):
             line = re.sub("::?", "\t", line) if "::" in line else line
             separator = max("\t;,", key=lambda s: min(line.count(s), 3))
@@ -33,13 +37,13 @@ def _rows(stream: Any, encoding: str | None) -> list[tuple[int, str, str, list[s
     return rows
 
 
-def _is_header(path: File, row: list[str]) -> bool:
+def _is_header(path: File, row: Sequence[str]) -> bool:
     names = [cell.lower() for cell in row]
     letters = {*"abcd"} <= {*names} and re.search(r"(?i)\.[ct]sv", str(path))
     return bool(letters) or sum(map(bool, map(_TERM.fullmatch, names))) >= min(len(row), 3) > 1
 
 
-def _terms(names: list[str], rows: list[list[str]]) -> list[int]:
+def _terms(names: list[str], rows: list[Sequence[str]]) -> list[int]:
     """The columns so headed; else those of text, less one of five that names the section."""
     headed = [j for j, name in enumerate(names) if _TERM.fullmatch(name) or name in [*"abcd"]]
     headed.sort(key=lambda j: names[j][-1] if re.search(r"[1-4a-c]$|ce$", names[j]) else "z")
@@ -79,15 +83,15 @@ def read_questions(
         names = [name.lower() for name in rows[start - 1][3]] if heads else [""] * len(body[0][3])
         places = named_columns(columns, names) if columns else _terms(names, [r[3] for r in body])
         kinds = [j for j, name in enumerate(names) if _SECTION.fullmatch(name)]
+        pick, last = itemgetter(*places or [0]), max(places, default=0)
         for n, section, _, row in body:
-            words = [row[j] for j in places if j < len(row) and row[j]]
-            if len(row) > len(names) or len(words) != len(places) or len(places) not in (2, 4):
+            if len(places) not in (2, 4) or not last < len(row) <= len(names) or "" in pick(row):
                 raise ValueError(
                     f"line {n}: a question is four words, or a pair, not {column_names(row)}; "
                     "put tabs between phrases, or choose among the cells with columns"
                 )
             section = "".join(row[kinds[0] :][:1]) if kinds else section
-            sections.setdefault(section, []).append(words)
+            sections.setdefault(section, []).append(pick(row))
         if len(places) == 2:
             if not 0 < sum(len(pairs) * (len(pairs) - 1) for pairs in sections.values()) <= 10**6:
                 raise ValueError("its pairs must make from 2 to 1,000,000 questions")

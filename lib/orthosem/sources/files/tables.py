@@ -24,6 +24,7 @@ INDEX = re.compile(r"|#|unnamed: 0.*|__index.*|(\w+[_ ])?(index|id)|idx|row|n[or
 EXTRAS = re.compile(r"(\w+[_ ])?(count|freq|frequency|rank|cluster|class|label|category|tokens)")
 _HEADING = re.compile("|".join(names.pattern for names in (WORDS, NAMES, INDEX, EXTRAS)), re.I)
 
+_HINT = re.compile(r"sep=.|```\w*")
 _TAB_CELL = re.compile(r'\t(?: *"((?:[^"]|"")+)" *(?=\t|$)|([^\t]*))')
 
 
@@ -37,7 +38,7 @@ class Table(NamedTuple):
 
 def preview(text: Lines) -> tuple[list[str], Lines]:
     """The first lines that are not blank, and all the lines, without a fence or Excel's hint."""
-    text = (row for row in text if not re.fullmatch(r"sep=.|```\w*", row[1]))
+    text = (row for row in text if not _HINT.fullmatch(row[1]))
     top = list(itertools.islice(text, 12))
     top += itertools.islice(text, min(400, 500_000 // sum([1, *(len(line) for _, line in top)])))
     return [line for _, line in top if line.strip()], itertools.chain(top, text)
