@@ -5,7 +5,6 @@ from sklearn.linear_model import Lasso
 from timing import report, seconds
 
 import orthosem
-from orthosem.experiments.baselines import PENALTY
 from orthosem.linalg import normalise
 from orthosem.queries.dictionary import dictionary
 
@@ -16,7 +15,7 @@ if __name__ == "__main__":
     words = [emb.words[row] for row in others]
 
     centred = normalise(unit - unit[rows].mean(axis=0), np.float32)
-    model = Lasso(PENALTY / 1024, positive=True, fit_intercept=False, copy_X=False)
+    model = Lasso(0.25 / 1024, positive=True, fit_intercept=False, copy_X=False)
     atoms = centred[rows].T
     lasso = seconds(lambda: [model.fit(atoms, centred[row]) for row in others[:20]]) / 20
     single = seconds(lambda: [orthosem.explain(emb, word) for word in words[:100]]) / 100

@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 from numpy.testing import assert_allclose
 
 from orthosem import Embeddings, SoftmaxFamily, analogies, analogy
-from orthosem.cli import analogy as cli
+from orthosem.cli import options as cli
 from orthosem.experiments.analogies import evaluate, google_questions
 from orthosem.geometry import family as blocks
 from orthosem.geometry import simplex

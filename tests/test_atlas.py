@@ -239,7 +239,7 @@ def test_a_scheduler_without_dask_says_what_to_install(emb, tmp_path, monkeypatc
 
 
 def test_the_command(command, emb, made, tmp_path, monkeypatch):
-    monkeypatch.setattr("orthosem.cli.atlas.embeddings", lambda _: emb)
+    monkeypatch.setattr("orthosem.cli.commands._embeddings", lambda _: emb)
     options = "-k 4 --n-r 3 --d-r 6 --exclude self --explain-k 2 --first 25 --part-size 10"
     options += " --level 0.2 --vocabulary own"
     status, out, _ = command("atlas", tmp_path, *options.split(), "--seed", 5, "--json")
@@ -248,7 +248,7 @@ def test_the_command(command, emb, made, tmp_path, monkeypatch):
     status, out, err = command("atlas", tmp_path, *options.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert "seed 5, not 0" in err
-    assert "scheduler is blank" in command("atlas", tmp_path / "new", "--scheduler", "")[2]
+    assert "--scheduler: it is blank" in command("atlas", tmp_path / "new", "--scheduler", "")[2]
 
 
 def test_a_closed_pipe_is_no_success(vector_file, tmp_path):

@@ -51,8 +51,8 @@ def start(emb, folder, *options):
     """The command, in a process of its own, once it has written three parts."""
     code = """
 import pickle, sys
-from orthosem.cli import atlas, main
-atlas.embeddings = lambda _: pickle.load(sys.stdin.buffer)
+from orthosem.cli import commands, main
+commands._embeddings = lambda _: pickle.load(sys.stdin.buffer)
 sys.exit(main())"""
     command = [sys.executable, "-c", code, "atlas", folder, f"--part-size={SIZE}", *options]
     slow = {"NUMBA_NUM_THREADS": "1", "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "2s"}

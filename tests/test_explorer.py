@@ -226,7 +226,7 @@ def test_words_of_another_vocabulary_are_not_links(browser, emb, tmp_path):
 
 
 def test_the_command(command, emb, atlas, tmp_path, monkeypatch):
-    monkeypatch.setattr("orthosem.cli.explore.embeddings", lambda _: emb)
+    monkeypatch.setattr("orthosem.cli.commands._embeddings", lambda _: emb)
     folder, site = shutil.copytree(atlas, tmp_path / "atlas"), tmp_path / "site"
     status, out, _ = command("explore", folder, "--output", site, "--vectors", "v.txt", "--json")
     expected = {"page": str(site / "index.html"), "words": 100, "computes": True}

@@ -481,14 +481,8 @@ def test_the_command_line_reads_files_and_tells_in_one_line(save, command):
         assert (status, out, err.count("\n")) == (2, "", 1)
 
 
-def test_the_command_line_builds_a_family(save):
-    from argparse import ArgumentParser
-
-    from orthosem.cli import source
-
-    source.add_source(parser := ArgumentParser())
-    path = str(save("oak 1 0 2 0\nelm 3 0 4 0"))
-    assert source.model(parser.parse_args(["--vectors", path])).vectors.shape == (2, 4)
-    args = parser.parse_args(["--vectors", path, "--contexts", path])
-    assert source.model(args).V.tolist() == [[2], [4]]
-    assert source.embeddings(args).vectors.tolist() == [[1], [3]]
+def test_the_command_line_builds_a_family(save, command):
+    path = save("a 1 0 2 0\nb 3 0 4 0\nc 4 0 -1 0\nd 9 0 0 0")
+    question = "analogy", "a", "b", "c", "--geometry", "euclidean", "--vectors", path
+    assert command(*question, "--contexts", path)[1] == "d  -9.000\n"
+    assert command(*question)[1] == "d  -10.000\n"

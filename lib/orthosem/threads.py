@@ -20,7 +20,7 @@ def available() -> int:
 
 
 def parallel_map(function: Callable[[Any], T], jobs: Sequence[Any]) -> Generator[T, None, None]:
-    """``map``, on the available threads. Closing the result cancels the jobs that have not begun."""
+    """``map``, on the available threads. Closing the result cancels the jobs that wait."""
     if min(len(jobs), available()) < 2:
         yield from map(function, jobs)
         return

@@ -1,15 +1,17 @@
 """The ``orthosem`` command. Nothing heavy is imported until a subcommand runs."""
 
 import argparse
+import gc
 import io
+import json
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from orthosem import __version__
-from orthosem.cli import analogy, atlas, boundary, chapter, explain, explore, neighbours, senses
-
-COMMANDS = (neighbours, boundary, explain, senses, analogy, atlas, explore, chapter)
+from orthosem.cli.commands import COMMANDS
+from orthosem.cli.options import add_options
 
 
 class _Parser(argparse.ArgumentParser):
@@ -17,25 +19,34 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {' '.join(message.split())}\n")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command; a user's mistake ends with one line on standard error and status 2."""
-    parser = _Parser(prog="orthosem", description="The geometry of meaning in embeddings.")
-    parser.add_argument("--version", action="version", version=f"orthosem {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in COMMANDS:
-        name = command.__name__.rpartition(".")[2]
-        options = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.configure(options)
-        options.set_defaults(run=command.run)
-    args, extra = parser.parse_known_args(argv)
-    if hasattr(args, "settings"):  # argparse cannot resume a list of positionals after an option
-        args.settings += extra
-    elif extra:
-        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+def _print(text: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # any word can be printed, whatever the locale
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        args.run(args)
+        print(text, flush=True)
+    except BrokenPipeError:  # the work is done, and the reader, such as head, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command; a user's mistake ends with one line on standard error and status 2."""
+    if argv is None:  # the process is ours, and loading makes many objects but little garbage
+        gc.set_threshold(100_000)
+    parser = _Parser(prog="orthosem", description="The geometry of meaning in embeddings.")
+    parser.add_argument("--version", action="version", version=f"orthosem {__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in COMMANDS:
+        add_options(subparsers, command)
+    known, extra = parser.parse_known_args(argv)
+    given = vars(known)
+    command, as_json = given.pop("command"), given.pop("json", False)
+    if "settings" in given:  # argparse cannot resume a list of positionals after an option
+        given["settings"] = [*given["settings"], *extra]
+    elif extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    try:
+        data, lines = command(**given)
+        _print(json.dumps(data, allow_nan=False) if as_json else "\n".join(lines))
     except BrokenPipeError:  # nobody reads the progress any more, and the work is unfinished
         return 141
     except (ValueError, OSError) as error:

@@ -28,7 +28,8 @@ def fisher_map(V: np.ndarray | Mapped, r: np.ndarray, origin: np.ndarray) -> Aff
     parts, R = list(blocks(len(V), width, max(100_000, 4 * width**2))), V[:0]
     mean = first + sum(r[part] @ (V[part] - first) for part in parts)
     for part in parts:
-        R = np.linalg.qr(np.vstack([R, (V[part] - mean) * np.sqrt(r[part, None])]), "r")
+        rows = np.vstack([R, (V[part] - mean) * np.sqrt(r[part, None])])
+        R = np.asarray(np.linalg.qr(rows, "r"))
     return Affine(origin.astype(float), R.T)
 
 

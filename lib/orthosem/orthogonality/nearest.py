@@ -93,7 +93,7 @@ class RandomSpans:
         first = [self._drawn[i] for i in range(self.n_r)]
         rankings = list(nearest(self.words, first, targets, k, excluded))
         outside = [reject(targets, span.basis).any(axis=1) for span in first]
-        for i in np.flatnonzero(~np.all(outside, axis=0)):
+        for i in np.flatnonzero(~np.all(outside, axis=0)).tolist():
             spans = list(islice(self._avoiding(targets[i]), self.n_r))
             [rankings[i]] = nearest(self.words, spans, targets[i, None], k, [excluded[i]])
         return rankings

@@ -7,9 +7,9 @@ the target's unit residual, the word's conditional cosine is ``t'c / sqrt(rest +
 Write that as ``w t'c / sqrt(1 + x)``, with ``w = 1 / sqrt(rest)`` and ``x = w**2 c'Pc``. For every
 subset but the empty one, x lies between 0 and some ``top``. There ``1 / sqrt(1 + x)`` is below its
 chord ``1 - slope x`` by at most ``2 g = (1 - y)**2 (2 + y) / 2``, where y is the cube root of
-``2 slope``, or anything less. So it is within g of ``1 - g - slope x``. With that line, the sum over
-the words follows from moments that all subsets share, and Cauchy-Schwarz bounds its error. That
-rules out nearly every subset, and only the others are summed word by word.
+``2 slope``, or anything less. So it is within g of ``1 - g - slope x``. With that line, the sum
+over the words follows from moments that all subsets share, and Cauchy-Schwarz bounds its error.
+That rules out nearly every subset, and only the others are summed word by word.
 
 A subset is a bit mask, in which bit j says whether candidate j is given.
 """

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings, Target
+from orthosem.embeddings import Target
 from orthosem.geometry.offsets import Scorer, Tempered
 from orthosem.linalg import best
 from orthosem.queries.geometries import Model, Rule
@@ -151,6 +151,7 @@ def analogy(
         ``[(word, score)]``, best first; a higher score is better.
 
     Example:
+        >>> from orthosem import Embeddings
         >>> words = ["man", "king", "woman", "queen", "apple"]
         >>> emb = Embeddings(words, [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [-1, 0, 0]])
         >>> analogy(emb, "man", "king", "woman")[0][0]

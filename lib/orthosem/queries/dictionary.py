@@ -39,7 +39,7 @@ _NOT_ORDINARY = re.compile(r"[\0-@\[-`{-\x7f]|^[a-zA-Z]{1,2}$|^\W*$")
 class Recipe:
     """The strength of each ingredient of :func:`~orthosem.explain`; zero leaves it out.
 
-    The defaults were tuned on CLIP, with the tuning half of ``orthosem.experiments.glosses``.
+    The defaults were tuned on CLIP, with the tuning half of Chapter 8's nouns.
     """
 
     #: The share of the dimensions that the ridge whitening removes.
