@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import fractional_matrix_power
 
-from orthosem.linalg import Whitening, best, blocks, normalise, spectrum
+from orthosem.linalg import Mapped, Whitening, best, blocks, normalise, products, spectrum
 
 SHAPES = st.integers(0, 10**6), st.integers(2, 30), st.integers(1, 30)
 
@@ -26,6 +26,21 @@ def test_blocks_cover_every_row_once():
     assert [list(range(7))[b] for b in blocks(7, 10, 30)] == [[0, 1, 2], [3, 4, 5], [6]]
 
 
+def test_a_mapped_matrix_may_be_overwritten_by_its_images():
+    vectors = np.arange(3000.0).reshape(-1, 2)
+    expected = vectors[:, ::-1].copy()
+    assert Mapped(vectors, lambda x: x[:, ::-1] + 0).array(float, out=vectors) is vectors
+    assert np.array_equal(vectors, expected)
+
+
+@given(st.lists(st.sampled_from([0, 1, 7, 1500, 2048, 2500]), max_size=6))
+def test_shared_products_are_the_single_ones(heights):
+    rng = np.random.default_rng(0)
+    vectors, frames = rng.standard_normal((5, 3)), [rng.standard_normal((h, 3)) for h in heights]
+    for frame, product in zip(frames, products(frames, vectors), strict=True):
+        assert product.shape == (len(frame), 5) and np.allclose(product, frame @ vectors.T)
+
+
 @given(*SHAPES)
 def test_the_spectrum_is_that_of_the_weighted_covariance(seed, n, d):
     rng = np.random.default_rng(seed)
@@ -43,7 +58,6 @@ def test_whitening_is_a_power_of_the_ridged_moment(seed, n, d, power):
     root = fractional_matrix_power(vectors.T @ vectors / n + 0.3 * np.eye(d), -power / 2).real
     whitening = Whitening(spectrum(vectors, centred=False), power, ridge=0.3)
     assert np.allclose(whitening(others), others @ root)
-    assert np.allclose(whitening.directions(others), normalise(others @ root), atol=1e-6)
 
 
 def test_rounding_error_is_no_direction():

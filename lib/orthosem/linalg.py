@@ -1,16 +1,41 @@
 """The array primitives that everything else shares. Vectors are rows."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
+
+#: A function that acts on one vector, or on each row of a matrix.
+RowMap = Callable[[np.ndarray], np.ndarray]
 
 
 def blocks(count: int, width: int, numbers: int = 2_000_000) -> Iterator[slice]:
     """Cut ``count`` rows of ``width`` numbers into runs that hold about ``numbers`` each."""
     size = max(numbers // max(width, 1), 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+class Mapped:
+    """The rows of ``function(vectors)``, computed when they are indexed, to spare a copy."""
+
+    def __init__(self, vectors: "np.ndarray | Mapped", function: RowMap) -> None:
+        self.vectors, self.function = vectors, function
+        self.shape: tuple[int, int] = len(vectors), self[:1].shape[1]
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def __getitem__(self, rows: Any) -> np.ndarray:
+        with np.errstate(invalid="ignore", over="ignore"):  # a row that is not used may hold NaN
+            return self.function(self.vectors[rows])
+
+    def array(self, dtype: DTypeLike, out: np.ndarray | None = None) -> np.ndarray:
+        """All the rows. ``out`` may be the matrix that they are computed from."""
+        out = np.empty(self.shape, dtype) if out is None else out
+        for block in blocks(len(self), 1, 512):  # few enough rows for the processor's cache
+            out[block] = self[block]
+        return out
 
 
 def products(frames: Sequence[np.ndarray], vectors: np.ndarray) -> Iterator[np.ndarray]:
@@ -133,11 +158,3 @@ class Whitening:
         for factor in self._factors:
             mapped = mapped @ factor
         return mapped + self._elsewhere * offsets if self._elsewhere else mapped
-
-    def directions(self, vectors: np.ndarray) -> np.ndarray:
-        """The images of a whole vocabulary at length one, in float32, with no other copy."""
-        unit = np.empty(vectors.shape, np.float32)
-        with np.errstate(invalid="ignore"):
-            for block in blocks(*vectors.shape):
-                unit[block] = normalise(self(vectors[block]), np.float32)
-        return unit

@@ -1,25 +1,17 @@
 """Controls: what the mean and the covariance of a vocabulary's unit vectors can do alone."""
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 import numpy as np
 
 from orthosem import checks
 from orthosem.embeddings import Embeddings
-from orthosem.linalg import Spectrum, Whitening, blocks, normalise, spectrum
+from orthosem.linalg import Mapped, RowMap, Spectrum, Whitening, normalise, spectrum
+from orthosem.queries.boundaries import Boundary
 from orthosem.queries.neighbours import neighbour_lists
+from orthosem.queries.tested import TestedBoundary
 
-
-class Found(Protocol):
-    """A boundary, by any method."""
-
-    @property
-    def target(self) -> str: ...
-    @property
-    def words(self) -> list[str]: ...
-    @property
-    def excluded(self) -> list[str]: ...
+Found = Boundary | TestedBoundary
 
 
 def excluded_rows(emb: Embeddings, boundary: Found) -> list[int]:
@@ -33,10 +25,8 @@ def _spectrum(emb: Embeddings) -> Spectrum:
     return spectrum(emb.unit, emb.usable)
 
 
-def _mapped(emb: Embeddings, move: Callable[[np.ndarray], np.ndarray]) -> Embeddings:
-    vectors, encoder = np.empty_like(emb.unit), emb.encoder
-    for block in blocks(*vectors.shape):
-        vectors[block] = move(emb.unit[block])
+def _mapped(emb: Embeddings, move: RowMap) -> Embeddings:
+    vectors, encoder = Mapped(emb.unit, move).array(np.float32), emb.encoder
     vectors[~emb.usable] = 0
     vectors.flags.writeable = False
     moved = None if encoder is None else lambda texts: move(normalise(encoder(texts)))
@@ -65,8 +55,7 @@ def gaussian_cloud(emb: Embeddings, seed: int = 0) -> Embeddings:
     rng, shape = np.random.default_rng(checks.whole("seed", seed)), emb.derived(_spectrum)
     points = rng.standard_normal((int(emb.usable.sum()), len(shape.mean)), np.float32)
     colour = Whitening(shape, power=-1)
-    for block in blocks(*points.shape):
-        points[block] = shape.mean + colour(shape.mean + points[block])
+    Mapped(points, lambda x: shape.mean + colour(shape.mean + x)).array(np.float32, out=points)
     points.flags.writeable = False
     return Embeddings([f"point {i}" for i in range(len(points))], points)
 

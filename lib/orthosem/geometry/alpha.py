@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from orthosem.geometry.family import SoftmaxFamily, fisher_frame, floored
 from orthosem.geometry.invariant import Affine
-from orthosem.geometry.mapped import Mapped, RowMap
+from orthosem.linalg import Mapped, RowMap
 
 
 def alpha_map(family: SoftmaxFamily, alpha: float, r: np.ndarray) -> tuple[RowMap, np.ndarray]:

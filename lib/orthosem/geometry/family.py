@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from orthosem import checks
 from orthosem.embeddings import Embeddings, Target
 from orthosem.geometry.invariant import invariant_map
-from orthosem.geometry.mapped import Mapped
-from orthosem.linalg import blocks, normalise, spectrum
+from orthosem.linalg import Mapped, blocks, normalise, spectrum
 
 #: The greatest words times contexts times dimensions for which every word's softmax is computed.
 #: That is about a minute's work. Fewer than 100 dimensions count as 100.

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from orthosem.geometry.mapped import Mapped
-from orthosem.linalg import blocks, spectrum
+from orthosem.linalg import Mapped, blocks, spectrum
 
 
 @dataclass

@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from orthosem import checks
-from orthosem.geometry.mapped import Mapped, RowMap
-from orthosem.linalg import Whitening, blocks, lengths, normalise, spectrum
+from orthosem.linalg import Mapped, RowMap, Whitening, blocks, lengths, normalise, spectrum
 
 #: The moments of a vocabulary are shrunk as though it had this many more words, spread evenly over
 #: all directions. So a handful of words is hardly centred.

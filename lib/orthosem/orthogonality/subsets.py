@@ -72,10 +72,10 @@ class Subsets:
         """S for these subsets."""
         sums = self.sums[masks]
         for run in blocks(len(masks), 1, 32):
-            some = masks[run, None]
-            nodes, places = np.unique(some % (2 * self.bits), return_inverse=True)
+            column = masks[run, None]
+            nodes, places = np.unique(column % (2 * self.bits), return_inverse=True)
             vectors = np.vstack([self.t.T[masks[run]], self.axes.T[nodes]], dtype=np.float32)
-            paths = np.where(some & self.bits, len(some) + places, 0)
+            paths = np.where(column & self.bits, len(column) + places, 0)
             sums[run] += kernels.cosine_sums(self.c, vectors, paths)
         return sums / self.counts[masks]
 

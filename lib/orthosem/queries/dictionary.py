@@ -1,30 +1,18 @@
 """The ordinary words of a vocabulary, prepared for saying what other words mean."""
 
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from threading import Lock
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings, Target, as_list
-from orthosem.linalg import Whitening, best, blocks, normalise, products, spectrum
-from orthosem.orthogonality.projection import basis, reject
-from orthosem.queries.batches import in_batches
+from orthosem.embeddings import Embeddings
+from orthosem.linalg import Mapped, Whitening, best, blocks, normalise, spectrum
 from orthosem.queries.targets import (
-    VECTOR,
-    Exclude,
-    Targets,
-    check_exclude,
-    resolve_targets,
     spellings,
 )
 from orthosem.sources import brown
 from orthosem.spelling import Spellings
-
-T = TypeVar("T")
 
 VOCABULARIES = ("auto", "own", "ordinary")
 #: Where counts are known, only this many of the commonest words may answer.
@@ -138,18 +126,18 @@ class Dictionary:
         self.vectors = np.zeros((len(kept), len(self._mean)), np.float32)
         for row in np.flatnonzero(self.places >= 0) if pooled else self.rows:
             self.vectors[self.places[row]] += self._weighted(row)
-        for block in blocks(*self.vectors.shape):
-            self.vectors[block] = self.whiten(self.vectors[block])
+        Mapped(self.vectors, self.whiten).array(np.float32, out=self.vectors)
 
-        self._pairs, some = _letter_pairs(self.words), slice(None, None, max(len(kept) // 700, 1))
-        upper = np.triu_indices(len(self.words[some]), 1)
-        cosines = (self.vectors[some] @ self.vectors[some].T)[upper]
+        self._pairs = _letter_pairs(self.words)
+        spaced = slice(None, None, max(len(kept) // 700, 1))
+        upper = np.triu_indices(len(self.words[spaced]), 1)
+        cosines = (self.vectors[spaced] @ self.vectors[spaced].T)[upper]
         chance = np.array([2.5, 5]) / np.sqrt(len(self._mean))
         #: The cosines that 2 pairs of words in 100, and 1 in 1,000, exceed, if chance would not.
         self.related = np.maximum(np.quantile(np.append(cosines, 0), [0.98, 0.999]), chance)
         self._slope = 0.0
         if len(cosines) > 10_000:
-            alike = _alike(self._pairs[some], self._pairs[some])[upper]
+            alike = _alike(self._pairs[spaced], self._pairs[spaced])[upper]
             (variance, covariance), _ = np.cov(alike, cosines)
             self._slope = float(np.clip(covariance / (variance + 1e-9), 0, 0.2))
 
@@ -193,38 +181,6 @@ class Dictionary:
         return np.sum([self._weighted(form) for form in [row, *forms]], axis=0)
 
 
-class Question(NamedTuple):
-    """One target, in the space of the dictionary that will answer."""
-
-    words: Dictionary
-    name: str
-    #: Orthonormal rows for what is given, whitened.
-    given: np.ndarray
-    #: What ``given`` leaves of the whitened target; and the same, averaged with its inflections.
-    vector: np.ndarray
-    query: np.ndarray
-    #: The places of the words that may not answer.
-    barred: np.ndarray
-    #: The cosines of the query with the dictionary, in float32.
-    rough: np.ndarray = np.empty(0)
-
-    def nearest(self, count: int, spelling: float, bonus: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The places of the best words by cosine plus bonus, and their cosines less a discount."""
-        scores = self.rough + bonus
-        scores[self.barred] = -np.inf
-        near = np.sort(best(scores, 2 * count))
-        # Taken again, so that the rounding of a batch's product does not show.
-        cosines = np.einsum("wd,d->w", self.words.vectors[near], self.query.astype(np.float32))
-        if _is_word(self.name):
-            cosines -= spelling * self.words.lookalikes(near, self.name.strip())[0]
-        order = best(cosines + bonus[near], count)
-        return near[order], cosines[order]
-
-
-def _is_word(name: str) -> bool:
-    return name is not VECTOR and " " not in name.strip()
-
-
 def _brown(emb: Embeddings) -> Embeddings:
     if emb.encoder is None:
         raise ValueError("ordinary words need a model to encode them, and these vectors have none")
@@ -263,49 +219,3 @@ def dictionary(emb: Embeddings, recipe: Recipe | None = None, prompted: bool = T
     """The words that explain ``emb``'s own, encoded inside ``emb.prompt`` if there is one."""
     space, recipe = emb.derived(_prompted) if prompted else emb, recipe or Recipe()
     return space.derived(Dictionary, spellings(emb), recipe.whitening, recipe.pooled)
-
-
-def ask(
-    answer: Callable[[Question], T],
-    emb: Embeddings,
-    targets: Iterable[Target],
-    exclude: Exclude,
-    vocabulary: str | Embeddings,
-    label: str,
-    recipe: Recipe | None = None,
-    given: Target | Iterable[Target] = (),
-) -> list[T]:
-    """Put each target to ``answer``. Words go inside the prompt; phrases and vectors cannot."""
-    other, exclude, given = answering(emb, vocabulary), check_exclude(exclude), as_list(given)
-    said = [text for text in given if isinstance(text, str)]
-    unsaid = [row for text in said for row in spellings(other).variants(text)]
-    nothing = emb.lookup(given)[:0]  # an unknown word is reported before any dictionary is made
-    preparing = Lock()
-
-    def pose(name: str, vector: np.ndarray, barred: list[int]) -> Question:
-        is_word = _is_word(name)
-        with preparing:
-            words = dictionary(other, recipe, other is emb and is_word and len(said) == len(given))
-            space = words.emb if other is emb else emb
-            vector = query = vector if space is emb else space.vector(name)
-            span = basis(words.whiten(space.lookup(given))) if given else nothing
-        if other is not emb:
-            [barred] = resolve_targets(other, [name if name in other else vector], exclude).excluded
-            barred += spellings(other).variants(name) if is_word and exclude != "self" else []
-        elif name in emb and name is not VECTOR and exclude not in ("self", "paper"):
-            query = words.pool(emb.index(name))
-        vector, query = normalise(reject(words.whiten(np.array([vector, query])), span))
-        if not vector.any():
-            raise ValueError(f"{name!r} lies in the span of what is given, so nothing is left")
-        places = words.places[barred + unsaid]
-        return Question(words, name, span, vector, query, places[places >= 0])
-
-    def answer_all(batch: Targets) -> list[T]:
-        questions = list(map(pose, *batch))
-        cosines = {
-            words: products([q.query[None] for q in questions if q.words is words], words.vectors)
-            for words in {question.words for question in questions}
-        }
-        return [answer(q._replace(rough=next(cosines[q.words])[0])) for q in questions]
-
-    return in_batches(answer_all, emb, targets, exclude, label)

@@ -15,7 +15,7 @@ from orthosem.linalg import best, blocks, normalise
 from orthosem.orthogonality.neighbourhood import support
 from orthosem.orthogonality.projection import VANISHING, reject
 from orthosem.queries import results
-from orthosem.queries.dictionary import Question, ask
+from orthosem.queries.asking import Question, ask
 from orthosem.queries.dictionary import Recipe as Recipe
 from orthosem.queries.targets import Exclude
 

@@ -12,9 +12,8 @@ from orthosem.geometry import mismatch
 from orthosem.geometry.alpha import alpha_map
 from orthosem.geometry.family import SoftmaxFamily, distribution, mild_temperature
 from orthosem.geometry.invariant import fisher_map, invariant_map
-from orthosem.geometry.mapped import Mapped, RowMap
 from orthosem.geometry.offsets import Parallelogram, Scorer, Tempered, TemperedSpace, cos_mul
-from orthosem.linalg import normalise
+from orthosem.linalg import Mapped, RowMap, normalise
 from orthosem.progress import progress
 
 Model = Embeddings | SoftmaxFamily
@@ -41,10 +40,6 @@ def _every_softmax(family: SoftmaxFamily, label: str, keep: RowMap) -> np.ndarra
             found.append(keep(logits))
             advance(len(logits))
     return np.concatenate(found)
-
-
-def _tied(emb: Embeddings) -> SoftmaxFamily:
-    return SoftmaxFamily.tied(emb)
 
 
 def _log_counts(emb: Embeddings) -> np.ndarray:
@@ -123,14 +118,14 @@ class Rule:
         self.family = model if isinstance(model, SoftmaxFamily) and not by_cosine else None
         self.tied = self.family is None and name in ON_DISTRIBUTIONS[1:]
         if self.tied:
-            self.family = self.emb.derived(_tied)
+            self.family = self.emb.derived(SoftmaxFamily.tied)
             self.emb = self.family.embeddings
         if self.family:
             self.r = self.family.reference(reference)
         elif uniform:
             self.r = distribution("reference", np.ones(size := int(self.emb.usable.sum())), size)
         else:
-            self.r = self.emb.derived(_tied).reference(reference)
+            self.r = self.emb.derived(SoftmaxFamily.tied).reference(reference)
         self.levi_civita = None
         if self.family and name == "levi-civita":
             self.levi_civita = mismatch.LeviCivitaMismatch(self.family, self.r)

@@ -10,7 +10,8 @@ import numpy as np
 from orthosem.embeddings import Embeddings, Target
 from orthosem.orthogonality.neighbourhood import MOST_SENSES, sense_groups
 from orthosem.queries import results
-from orthosem.queries.dictionary import Question, Recipe, ask
+from orthosem.queries.asking import Question, ask
+from orthosem.queries.dictionary import Recipe
 from orthosem.queries.targets import Exclude
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import numpy as np
 
 from orthosem import checks
 from orthosem.embeddings import Embeddings, Target
-from orthosem.linalg import Whitening, best, normalise, spectrum
+from orthosem.linalg import Mapped, Whitening, best, normalise, spectrum
 from orthosem.orthogonality.stepwise import select, thresholds
 from orthosem.queries import results
 from orthosem.queries.batches import in_batches
@@ -85,15 +85,8 @@ class TestedBoundaries(list[TestedBoundary]):
 
     def to_frame(self) -> DataFrame:
         """One row a target."""
-        names = [
-            "target",
-            "words",
-            "partials",
-            "threshold",
-            "largest_outside",
-            "complete",
-            "whitened",
-        ]
+        names = ["target", "words", "partials", "threshold", "largest_outside"]
+        names += ["complete", "whitened"]
         return results.frame(([getattr(b, name) for name in names] for b in self), *names)
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -131,7 +124,7 @@ class WhitenedSpace:
             self.dimensions = min(1 / mean_square, emb.vectors.shape[1])
         self.whitening = Whitening(components, ridge=ridge)
         #: One whitened unit vector a word, in float32; zero for a word without a direction.
-        self.unit = self.whitening.directions(emb.vectors)
+        self.unit = Mapped(emb.vectors, self.place).array(np.float32)
         self.unit[~emb.usable] = 0
         #: The most words in a boundary.
         self.most = int(min(MAX_WORDS, self.dimensions // 2, (self.words - 1) // 2))

@@ -1,19 +1,19 @@
 """The embeddings that a set of options asks for, on the command line or in a chapter."""
 
 import warnings
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from orthosem.embeddings import Embeddings
-
-if TYPE_CHECKING:
-    from orthosem.geometry.family import SoftmaxFamily
+from orthosem.geometry.family import SoftmaxFamily
+from orthosem.sources import files
+from orthosem.sources.models.embedding import embed
 
 
 class Choice(NamedTuple):
     """What was chosen, and what the user should know about the files that it came from."""
 
     embeddings: Embeddings
-    family: "SoftmaxFamily | None"
+    family: SoftmaxFamily | None
     notices: list[str]
 
 
@@ -33,8 +33,6 @@ def choose(
     tokens: bool = False,
 ) -> Choice:
     """Read ``vectors`` if it is given, and else encode ``words``, or Brown, with ``model``."""
-    from orthosem.sources import files
-
     if vectors and (model or template or tokens):
         raise ValueError("give either vectors or a model with its template and tokens, not both")
     if not vectors and (contexts or key or context_key or columns or limit is not None):
@@ -55,8 +53,6 @@ def choose(
         elif vectors:
             emb = files.load(vectors, **options)
         else:
-            from orthosem.sources.models.embedding import embed
-
             texts = files.read_words(words, **options) if words else None
             emb = embed(model or "clip", texts, template, device, tokens)
     notices = [str(w.message) for w in caught if w.category is files.FileNotice]

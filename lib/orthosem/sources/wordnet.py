@@ -37,16 +37,13 @@ def noun_graph(root: str = "entity.n.01") -> "Graph":
     import networkx as nx
 
     senses = wordnet().synsets(checks.text("root", root).rsplit(".", 2)[0], "n")
-    waiting = [synset for synset in senses if synset.name() == root]
-    if not waiting:
+    level = {synset for synset in senses if synset.name() == root}
+    if not level:
         raise ValueError(f"root must name a noun synset of WordNet, like dog.n.01, not {root!r}")
-    links, seen = [], set(waiting)
-    while waiting:
-        synset = waiting.pop()
-        kinds = set(synset.hyponyms() + synset.instance_hyponyms())
-        links += [(synset.name(), kind.name()) for kind in kinds]
-        waiting += kinds - seen
-        seen |= kinds
+    links: set[tuple[str, str]] = set()
+    while found := [(s, kind) for s in level for kind in s.hyponyms() + s.instance_hyponyms()]:
+        links.update((synset.name(), kind.name()) for synset, kind in found)
+        level = {kind for _, kind in found}
     graph = nx.Graph(sorted(links))
     graph.add_node(root)
     return graph

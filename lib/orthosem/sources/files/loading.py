@@ -4,19 +4,17 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from orthosem import checks
 from orthosem.embeddings import Embeddings
+from orthosem.geometry.family import SoftmaxFamily
 from orthosem.sources.files.formats import Options, read_file
 from orthosem.sources.files.lists import Labels, read_labels
 from orthosem.sources.files.numbers import Vectors
 from orthosem.sources.files.opening import ENCODING, File, escape_bytes, first_few, notice
-
-if TYPE_CHECKING:
-    from orthosem.geometry.family import SoftmaxFamily
 
 Words = File | Iterable[str] | None
 Column = str | int
@@ -137,15 +135,13 @@ def load_family(
     word_column: Column | None = None,
     columns: Column | Sequence[Column] | None = None,
     encoding: str | None = None,
-) -> "SoftmaxFamily":
+) -> SoftmaxFamily:
     """Read word vectors and context vectors as a :class:`~orthosem.SoftmaxFamily`.
 
     ``contexts`` is a second file, which needs no labels, and ``context_key`` names its matrix. If
     it is ``path`` again, each row holds GloVe's two vectors (``-model 0``), and the context biases
     give the base measure. The other arguments are those of :func:`~orthosem.load`.
     """
-    from orthosem.geometry.family import SoftmaxFamily
-
     options, other = Options(key, limit, word_column, columns, encoding), contexts or path
     same = Path(path).expanduser().resolve() == Path(other).expanduser().resolve()
     found, U, paired = _read(path, words, options, glove := same and context_key is None)
@@ -168,14 +164,12 @@ def load_family(
         raise ValueError(f"{path} as U and {other} as V: {error}") from None
 
 
-def from_gensim(model: Any, contexts: bool = False) -> "Embeddings | SoftmaxFamily":
+def from_gensim(model: Any, contexts: bool = False) -> Embeddings | SoftmaxFamily:
     """Convert a gensim model, or its ``KeyedVectors``, with its counts. The vectors are copied.
 
     With ``contexts``, a model trained by negative sampling becomes a
     :class:`~orthosem.SoftmaxFamily`, whose base measure is the model's noise distribution.
     """
-    from orthosem.geometry.family import SoftmaxFamily
-
     if not hasattr(kept := getattr(model, "wv", model), "index_to_key"):
         raise ValueError(f"model must be a gensim model or KeyedVectors, not {type(model)}")
     if getattr(model, "dbow", False) and not model.dbow_words:

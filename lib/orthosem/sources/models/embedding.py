@@ -12,6 +12,7 @@ from orthosem import checks
 from orthosem.embeddings import Embeddings, UnknownWordError
 from orthosem.sources import brown
 from orthosem.sources.cache import cached_array, code
+from orthosem.sources.files import FileNotice
 from orthosem.sources.models import clip, language, sentences
 from orthosem.sources.models.encoding import MAX_TEXTS, loading
 from orthosem.sources.models.weights import Model, check_unchanged, fingerprint, locate
@@ -90,8 +91,6 @@ def embed(
     encode = partial(_encode, found, fingerprint(found) if found else "", template or "{}", device)
     emb = Embeddings(texts, encode(texts), encoder=partial(_readable, encode), **known)
     if unread := [texts[row] for row in np.flatnonzero(~emb.usable)]:
-        from orthosem.sources.files import FileNotice
-
         message = f"{model} has only unknown tokens, and so no vector, for {len(unread):,} of the"
         warnings.warn(f"{message} texts, such as {unread[0]!r}", FileNotice, stacklevel=2)
     return emb

@@ -4,18 +4,16 @@ import os
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from orthosem import checks
 from orthosem.embeddings import Embeddings, UnknownWordError
+from orthosem.geometry.family import SoftmaxFamily
 from orthosem.sources.cache import cached_array, code
 from orthosem.sources.models.encoding import MAX_TEXTS, by_length, check_length, loading
 from orthosem.sources.models.weights import Model, check_unchanged, fingerprint, locate
-
-if TYPE_CHECKING:
-    from orthosem.geometry.family import SoftmaxFamily
 
 _CODE = code("*/models/encoding.py", "*/models/language.py", "simplemma", "transformers")
 
@@ -155,7 +153,7 @@ def _encode(model: Model, key: str, device: str, scale: float, prompts: list[str
 
 def language_model(
     name: str | os.PathLike[str], prompts: Iterable[str], device: str = "cpu"
-) -> "SoftmaxFamily":
+) -> SoftmaxFamily:
     """The family whose words are prompts and whose contexts are a language model's tokens.
 
     ``conditional(prompt)`` is the model's own distribution of the next token, for these prompts or
@@ -167,8 +165,6 @@ def language_model(
         prompts: Each is read exactly as typed, and a repeat counts once.
         device: A PyTorch device, such as ``"cuda"``.
     """
-    from orthosem.geometry.family import SoftmaxFamily
-
     prompts = list(dict.fromkeys(checks.texts("prompts", prompts)))
     checks.whole("the number of prompts", len(prompts), 1, MAX_TEXTS)
     if (model := locate(name)).kind != "language":
