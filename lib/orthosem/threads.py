@@ -2,9 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 
@@ -19,13 +21,7 @@ def available() -> int:
     return min(int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1), MAX_THREADS)
 
 
-def parallel_map(function: Callable[[Any], T], jobs: Sequence[Any]) -> Generator[T, None, None]:
+def parallel_map(function: Callable[[Any], T], jobs: Iterable[Any]) -> Generator[T, None, None]:
     """``map``, on the available threads. Closing the result cancels the jobs that wait."""
-    if min(len(jobs), available()) < 2:
-        yield from map(function, jobs)
-        return
-
-    from threadpoolctl import threadpool_limits
-
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(available()) as pool:
         yield from pool.map(function, jobs)

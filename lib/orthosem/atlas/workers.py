@@ -18,7 +18,7 @@ Results = Generator[tuple[int, pa.Table], None, None]
 
 def on_this_machine(emb: Embeddings, jobs: Jobs, settings: Settings) -> Results:
     """Yield each part's number and table, in order."""
-    return parallel_map(lambda number: (number, entries(emb, jobs[number], settings)), list(jobs))
+    return parallel_map(lambda number: (number, entries(emb, jobs[number], settings)), jobs)
 
 
 def _task(words: list[str], emb: Embeddings, settings: Settings, expected: str) -> pa.Table:

@@ -29,9 +29,10 @@ def in_batches(
     rounds = math.ceil(len(items) / min(64_000_000 / len(emb), 1024) / cores) or 1
     size = max(math.ceil(len(items) / rounds / cores), 32)  # an equal share for each core
     jobs = [resolve_targets(emb, items[run], exclude) for run in blocks(len(items), 1, size)]
+    alone = min(len(jobs), cores) < 2  # which leaves any other cores to BLAS
+    results = (answer(job) for job in jobs) if alone else threads.parallel_map(answer, jobs)
     answers: list[T] = []
-    bar = progress(label, len(items), quiet_below=5000)
-    with closing(threads.parallel_map(answer, jobs)) as results, bar as advance:
+    with closing(results), progress(label, len(items), quiet_below=5000) as advance:
         for found in results:
             answers += found
             advance(len(found))
