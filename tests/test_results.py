@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import oracles
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -55,6 +56,34 @@ def test_listed_words_do_not_answer(emb, query):
 def test_a_bad_vector_is_an_error(emb, query, target):
     with pytest.raises(ValueError, match=r"vector|must be text"):
         query(emb, target)
+
+
+@pytest.mark.parametrize("query", BATCH)
+def test_the_targets_in_a_table_are_its_rows(emb, query):
+    table = pd.DataFrame(emb[["oak", "elm"]])
+    assert query(emb, table) == query(emb, pd.Series(["oak", "elm"])) == query(emb, ["oak", "elm"])
+    with pytest.raises(ValueError, match="each of exclude must be text"):
+        query(emb, ["oak"], exclude=pd.DataFrame({"word": ["elm"]}))
+
+
+def test_the_analogies_in_a_table_are_its_rows(emb):
+    triples = [["oak", "elm", "ash"], ["w5", "w6", "w7"]]
+    assert orthosem.analogies(emb, pd.DataFrame(triples)) == orthosem.analogies(emb, triples)
+
+
+@pytest.mark.parametrize("query", [*SINGLE, orthosem.senses, orthosem.build_atlas])
+def test_other_things_than_embeddings_are_named(emb, query):
+    for other in emb.vectors, orthosem.SoftmaxFamily.tied(emb):
+        with pytest.raises(ValueError, match=f"must be Embeddings, not {type(other).__name__}"):
+            query(other, "oak")
+
+
+def test_a_boundary_carries_no_vocabulary_into_a_table_and_no_encoder_into_a_pickle(emb):
+    emb.encoder = lambda texts: np.ones((len(texts), 40))
+    found = orthosem.markov_boundary(emb, "oak")
+    columns = ["target", "words", "score", "candidates", "excluded", "cosines"]
+    assert list(pd.DataFrame([found])) == columns
+    assert np.array_equal(pickle.loads(pickle.dumps(found)).scores, found.scores, equal_nan=True)
 
 
 def test_vectors_may_be_asked_about_and_given(emb):

@@ -38,20 +38,23 @@ def one_of(name: str, value: Any, choices: Iterable[str]) -> str:
 def text(name: str, value: Any) -> str:
     """Return ``value`` if it is a string with something in it."""
     if not isinstance(value, str):
-        raise ValueError(
-            f"{name} must be text, not {value!r} (papermill keeps a word such as nan or 007 "
-            "as text if it is passed with -r instead of -p)"
-        )
+        hint = " (with papermill, pass a word such as nan or 007 by -r instead of -p)"
+        raise ValueError(f"{name} must be text, not {value!r}{hint * isinstance(value, Real)}")
     if not value.strip():
         raise ValueError(f"{name} is blank")
     return str(value)
 
 
+def items(values: Any) -> list[Any]:
+    """The items of a collection, or the rows of any array or table. Anything else is one item."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [values]
+    return list(np.array(values, ndmin=1, copy=None) if hasattr(values, "__array__") else values)
+
+
 def texts(name: str, values: Any) -> list[str]:
     """Return ``values`` as a list of strings; one string counts as a list of one."""
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        values = [values]
-    return [text(f"each of {name}", value) for value in values]
+    return [text(f"each of {name}", value) for value in items(values)]
 
 
 def vector(value: Any, dimensions: int) -> np.ndarray:

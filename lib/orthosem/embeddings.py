@@ -30,9 +30,7 @@ def _fold(word: str) -> str:
 
 def as_list(targets: Target | Iterable[Target]) -> list[Any]:
     """Words and vectors as a list; one word, or one vector, counts as a list of one."""
-    if isinstance(targets, str) or not isinstance(targets, Iterable):
-        return [targets]
-    items = list(targets)
+    items = checks.items(targets)
     return [items] if items and all(isinstance(item, Real) for item in items) else items
 
 
@@ -106,8 +104,8 @@ class Embeddings:
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)
 
-    def __getitem__(self, text: str) -> np.ndarray:
-        return self.vector(text)
+    def __getitem__(self, texts: str | Iterable[str]) -> np.ndarray:
+        return self.vector(texts) if isinstance(texts, str) else self.lookup(texts)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle what was given, and nothing that was derived from it."""
@@ -173,7 +171,7 @@ class Embeddings:
     def lookup(self, texts: Target | Iterable[Target]) -> np.ndarray:
         """One float64 row a text; those outside the vocabulary go to the encoder, if any.
 
-        A vector among the texts is checked, and stands for itself.
+        This is also ``emb[texts]``. A vector among the texts is checked, and stands for itself.
         """
         items, new = as_list(texts), {}
         found = np.empty((len(items), self.vectors.shape[1]))
@@ -194,3 +192,12 @@ class Embeddings:
         if kept is None or kept[0] != settings:
             kept = self._derived[make] = (settings, make(self, *settings))
         return kept[1]
+
+
+def check_embeddings(emb: object) -> None:
+    """Refuse what is often passed in the place of embeddings."""
+    if not isinstance(emb, Embeddings):
+        raise ValueError(
+            f"emb must be Embeddings, not {type(emb).__name__}; get them from Embeddings(words, "
+            "vectors), from load, embed or from_gensim, or as a family's embeddings or balanced()"
+        )

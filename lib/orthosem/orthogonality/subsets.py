@@ -70,12 +70,12 @@ class Subsets:
 
     def scores(self, masks: np.ndarray) -> np.ndarray:
         """S for these subsets."""
-        sums = self.sums[masks]
-        for run in blocks(len(masks), 1, 32):
-            column = masks[run, None]
-            nodes, places = np.unique(column % (2 * self.bits), return_inverse=True)
+        sums, members = self.sums[masks], masks[:, None] & self.bits
+        order = np.lexsort(members.T[::-1])  # so that neighbours share their first axes
+        for run in (order[block] for block in blocks(len(masks), 1, 16)):
+            nodes, places = np.unique(members[run].cumsum(axis=1), return_inverse=True)
             vectors = np.vstack([self.t.T[masks[run]], self.axes.T[nodes]], dtype=np.float32)
-            paths = np.where(column & self.bits, len(column) + places, 0)
+            paths = np.where(members[run], len(run) + places, 0)
             sums[run] += kernels.cosine_sums(self.c, vectors, paths)
         return sums / self.counts[masks]
 
@@ -112,3 +112,8 @@ def subsets(
     spans = [np.linalg.qr(frame.T).Q.T for frame in frames]
     for arguments in zip(frames, spans, products(spans, words.unit), excluded, strict=True):
         yield Subsets(words, *arguments)
+
+
+def all_scores(words: Vocabulary, target: np.ndarray, rows: np.ndarray, barred: list) -> np.ndarray:
+    """S for one target, given each subset of the candidates in ``rows``."""
+    return next(subsets(words, target[None], [rows], [barred])).scores(np.arange(2 ** len(rows)))

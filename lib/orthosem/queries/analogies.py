@@ -173,9 +173,7 @@ def analogies(
     ignore_case: bool = False,
 ) -> Answers:
     """The best word of :func:`~orthosem.analogy` for each ``(a, b, c)``, much sooner."""
-    if isinstance(triples, str) or not isinstance(triples, Iterable):
-        raise ValueError(f"triples must be a list, each item of 3 words, not {triples!r}")
-    asked, rule, words = list(triples), Rule(model, geometry, reference), []
+    asked, rule, words = checks.items(triples), Rule(model, geometry, reference), []
     for scorer, places, rows in _contenders(rule, asked, 1, shortlist, ignore_case):
         first = scorer.exact(*places, rows)[0].argmax() if len(rows) > 1 else 0
         words.append(rule.emb.words[rows[first]])

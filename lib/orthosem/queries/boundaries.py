@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import InitVar, dataclass, field
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +14,7 @@ from orthosem.embeddings import Embeddings, Target
 from orthosem.queries import results
 from orthosem.queries.batches import in_batches
 from orthosem.queries.neighbours import random_spans
-from orthosem.queries.targets import Exclude, Targets, vocabulary
+from orthosem.queries.targets import Exclude, Targets
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,19 +40,16 @@ class Boundary:
     excluded: list[str]
     #: Each candidate's mean cosine with the target, given the random subspaces.
     cosines: list[float] = field(compare=False, repr=False)
-    _emb: Embeddings = field(compare=False, repr=False)
-    _vector: np.ndarray = field(compare=False, repr=False)
+    # No field, since asdict, and so pandas, would copy the vocabulary that it refers to.
+    _score_all: InitVar[Callable[[], np.ndarray] | None] = None
+
+    def __post_init__(self, _score_all: Callable[[], np.ndarray] | None) -> None:
+        vars(self)["_score_all"] = _score_all
 
     @cached_property
     def scores(self) -> np.ndarray:
         """S for each of the ``2**K`` subsets; bit j of the index says if candidate j is in it."""
-        from orthosem.orthogonality.subsets import subsets
-
-        emb = self._emb
-        rows = np.array([emb.index(word) for word in self.candidates])
-        barred = [row for word in self.excluded if (row := emb.find(word)) is not None]
-        [search] = subsets(vocabulary(emb), self._vector[None], [rows], [barred])
-        return search.scores(np.arange(2 ** len(rows)))
+        return vars(self)["_score_all"]()
 
     def __repr__(self) -> str:
         return f"Boundary({self.target!r}, words={self.words}, score={self.score:z.4f})"
@@ -109,7 +106,7 @@ def markov_boundaries(
     spans = random_spans(emb, n_r, d_r, seed)
 
     def answer(batch: Targets) -> list[Boundary]:
-        from orthosem.orthogonality.subsets import subsets  # Numba loads slowly
+        from orthosem.orthogonality.subsets import all_scores, subsets  # Numba loads slowly
 
         rankings = spans.nearest(batch.vectors, k or 10, batch.excluded)
         for name, (rows, _) in zip(batch.names, rankings, strict=True):
@@ -120,16 +117,16 @@ def markov_boundaries(
         searches = subsets(spans.words, batch.vectors, [r for r, _ in rankings], batch.excluded)
         found = []
         for i, (mask, score) in enumerate(search.least() for search in searches):
-            candidates = [emb.words[row] for row in rankings[i][0]]
+            (rows, cosines), vector, barred = rankings[i], batch.vectors[i], batch.excluded[i]
+            candidates = [emb.words[row] for row in rows]
             boundary = Boundary(
                 target=batch.names[i],
                 words=[word for j, word in enumerate(candidates) if mask >> j & 1],
                 score=score,
                 candidates=candidates,
-                excluded=[emb.words[row] for row in batch.excluded[i]],
-                cosines=rankings[i][1].tolist(),
-                _emb=emb,
-                _vector=batch.vectors[i],
+                excluded=[emb.words[row] for row in barred],
+                cosines=cosines.tolist(),
+                _score_all=partial(all_scores, spans.words, vector, rows, barred),
             )
             found.append(boundary)
         return found

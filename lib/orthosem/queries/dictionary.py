@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings
+from orthosem.embeddings import Embeddings, check_embeddings
 from orthosem.linalg import Mapped, Whitening, best, blocks, normalise, spectrum
 from orthosem.queries.targets import (
     spellings,
@@ -195,6 +195,7 @@ def _english_phrases(emb: Embeddings) -> bool:
 
 def answering(emb: Embeddings, vocabulary: str | Embeddings = "auto") -> Embeddings:
     """The embeddings whose words answer questions about ``emb``."""
+    check_embeddings(emb)
     if isinstance(vocabulary, Embeddings):
         if (theirs := vocabulary.vectors.shape[1]) != (ours := emb.vectors.shape[1]):
             raise ValueError(f"vocabulary has {theirs} dimensions, but the embeddings have {ours}")

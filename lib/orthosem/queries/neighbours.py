@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings, Target
+from orthosem.embeddings import Embeddings, Target, check_embeddings
 from orthosem.linalg import best
 from orthosem.orthogonality.nearest import RandomSpans, nearest, subspaces
 from orthosem.orthogonality.projection import basis, conditional_cosine, reject
@@ -29,6 +29,7 @@ def _random_spans(emb: Embeddings, n_r: int, d_r: int, seed: int) -> RandomSpans
 
 def random_spans(emb: Embeddings, n_r: int, d_r: int | None, seed: int) -> RandomSpans:
     """Check the settings of Algorithm 1's random subspaces, and draw them."""
+    check_embeddings(emb)
     words, dimensions = int(emb.usable.sum()), emb.vectors.shape[1]
     d_r = emb.derived(_default_d_r) if d_r is None else d_r
     why = f"there are {words} words in {dimensions} dimensions"
@@ -48,6 +49,7 @@ def neighbour_lists(
     exclude: Exclude = "variants",
 ) -> Rankings:
     """:func:`~orthosem.neighbours` for each target: the same answers, sooner."""
+    check_embeddings(emb)
     k, span, words = checks.whole("k", k, 1), basis(emb.lookup(given)), vocabulary(emb)
     spans = subspaces(words, [span])
 

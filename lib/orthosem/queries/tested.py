@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings, Target
+from orthosem.embeddings import Embeddings, Target, check_embeddings
 from orthosem.linalg import Mapped, Whitening, best, normalise, spectrum
 from orthosem.orthogonality.stepwise import select, thresholds
 from orthosem.queries import results
@@ -147,6 +147,7 @@ def grow_shrink_many(
     emb: Embeddings, targets: Iterable[Target], level: float = 0.05, exclude: Exclude = "variants"
 ) -> TestedBoundaries:
     """:func:`~orthosem.grow_shrink` for each target: the same answers, sooner."""
+    check_embeddings(emb)
     level, space = checks.between("level", level, 0, 1), emb.derived(WhitenedSpace)
     bars = thresholds(space.dimensions, space.words, level, space.most)
 
