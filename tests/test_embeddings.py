@@ -1,6 +1,10 @@
+from collections import Counter
+
 import numpy as np
+import pandas as pd
 import pytest
 
+import orthosem
 from orthosem import Embeddings, checks
 
 
@@ -69,3 +73,26 @@ def test_bad_input_is_named(words, vectors, message):
 def test_checks_name_the_argument(check):
     with pytest.raises(ValueError, match=r"\bx\b"):
         check()
+
+
+def test_a_dictionary_of_rows_places_its_words(tmp_path):
+    np.save(tmp_path / "m.npy", np.eye(3))
+    rows = {"elm": 2, "oak": 0, "ash": 1}
+    for emb in Embeddings(rows, np.eye(3)), orthosem.load(tmp_path / "m.npy", rows):
+        assert emb.words == ["oak", "ash", "elm"]
+    assert Embeddings(Counter(elm=3, oak=1, ash=2), np.eye(3)).words == ["elm", "oak", "ash"]
+
+
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+def test_counts_and_tags_by_word_follow_the_words(kind):
+    known = {"counts": kind({"red": 7, "oak": 2}), "tags": kind({"red": "ADJ", "oak": "NOUN"})}
+    emb = Embeddings(["oak", "red"], np.eye(2), **known)
+    assert (emb.counts.tolist(), emb.tags) == ([2, 7], ["NOUN", "ADJ"])
+    with pytest.raises(ValueError, match="counts has no entry for 'elm'"):
+        Embeddings(["oak", "elm"], np.eye(2), **known)
+
+
+@pytest.mark.parametrize("name", ["words", "vectors", "counts", "tags"])
+def test_what_queries_have_prepared_cannot_go_stale(name):
+    with pytest.raises(AttributeError, match="make new Embeddings"):
+        setattr(Embeddings(["oak", "elm"], np.eye(2)), name, [1, 2])

@@ -3,9 +3,9 @@
 import difflib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,6 +34,25 @@ def as_list(targets: Target | Iterable[Target]) -> list[Any]:
     return [items] if items and all(isinstance(item, Real) for item in items) else items
 
 
+def in_row_order(words: Iterable[str]) -> list[str]:
+    """The words as a list. A map from words to their rows, as a tokenizer has, is sorted by row."""
+    rows = dict(words) if isinstance(words, Mapping) else {}
+    numbers = sorted(row for row in rows.values() if isinstance(row, Integral))
+    if rows and numbers == [*range(len(rows))]:
+        return sorted(rows, key=rows.__getitem__)
+    return checks.items(words)
+
+
+def _column(name: str, values: Any, words: list[str]) -> list[Any]:
+    """One value a word. A dictionary or a Series that has words as its keys is read by them."""
+    if not (hasattr(values, "keys") and any(word in values for word in words)):
+        return checks.items(values)
+    try:
+        return [values[word] for word in words]
+    except KeyError as error:
+        raise ValueError(f"{name} has no entry for {error}") from None
+
+
 def _matrix(vectors: ArrayLike) -> np.ndarray:
     """A read-only float matrix that the caller cannot change afterwards."""
     given = np.asarray(vectors)
@@ -49,16 +68,16 @@ def _matrix(vectors: ArrayLike) -> np.ndarray:
 
 
 class Embeddings:
-    """Words and their vectors.
+    """Words and their vectors, which cannot be replaced afterwards.
 
     Args:
-        words: Distinct strings.
+        words: Distinct strings, or a dictionary from each to its row.
         vectors: One row a word. Lengths are kept, and so is float32 or float64. The matrix is
             copied unless it is read-only. A row that is zero or not finite has no direction: it
             answers no query, and asking about its word is an error.
         encoder: A function from a list of texts to their vectors, for texts outside ``words``.
-        counts: How often each word occurs in some corpus, if known.
-        tags: Each word's usual part of speech (``NOUN``, ``ADJ``, ``VERB``, ...), if known.
+        counts: How often each word occurs in some corpus, if known; in order, or keyed by word.
+        tags: Each word's usual part of speech (``NOUN``, ``ADJ``, ``VERB``, ...), likewise.
         prompt: A template with ``{}``, inside which ``encoder`` describes a word better than alone.
             :func:`~orthosem.explain` then encodes the words in it.
 
@@ -74,18 +93,20 @@ class Embeddings:
         vectors: ArrayLike,
         *,
         encoder: Callable[[list[str]], np.ndarray] | None = None,
-        counts: ArrayLike | None = None,
-        tags: Sequence[str] | None = None,
+        counts: ArrayLike | Mapping[str, float] | None = None,
+        tags: Sequence[str] | Mapping[str, str] | None = None,
         prompt: str = "",
     ) -> None:
-        self.words = list(words)
+        self.words = in_row_order(words)
         if isinstance(words, str) or not all(isinstance(word, str) for word in self.words):
             raise ValueError("words must be a list of strings")
-        self.words = list(map(str, self.words))
+        self.words[:] = map(str, self.words)
         self.vectors = _matrix(vectors)
         self.encoder, self.prompt = encoder, prompt
-        self.counts = None if counts is None else np.array(counts, dtype=float)
-        self.tags = None if tags is None else list(tags)
+        self.counts = (
+            None if counts is None else np.array(_column("counts", counts, self.words), float)
+        )
+        self.tags = None if tags is None else _column("tags", tags, self.words)
         for name, column in ("vectors", self.vectors), ("counts", self.counts), ("tags", self.tags):
             if column is not None and len(column) != len(self.words):
                 raise ValueError(f"there are {len(self.words)} words but {len(column)} {name}")
@@ -94,6 +115,11 @@ class Embeddings:
             word, times = Counter(self.words).most_common(1)[0]
             raise ValueError(f"words must be distinct, but {word!r} occurs {times} times")
         self._derived: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self) and name in ("words", "vectors", "counts", "tags"):
+            raise AttributeError(f"queries rely on these {name}; make new Embeddings for others")
+        super().__setattr__(name, value)
 
     def __len__(self) -> int:
         return len(self.words)

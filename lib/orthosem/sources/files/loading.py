@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings
+from orthosem.embeddings import Embeddings, in_row_order
 from orthosem.geometry.family import SoftmaxFamily
 from orthosem.sources.files.formats import Options, read_file
 from orthosem.sources.files.lists import Labels, read_labels
@@ -31,7 +31,7 @@ def _read(path: File, words: Words, options: Options, glove: bool = False) -> Ve
         if isinstance(words, str | os.PathLike):
             source, labels = words, read_labels(words, options.word_column, options.encoding)
         else:
-            source, labels = "words", Labels(list(words))
+            source, labels = "words", Labels(in_row_order(words))
         if not labels.words or not all(isinstance(word, str) for word in labels.words):
             raise ValueError("words must be a file of labels or a list of strings")
         bare = options._replace(limit=None, word_column=None)
