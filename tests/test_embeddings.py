@@ -96,3 +96,16 @@ def test_counts_and_tags_by_word_follow_the_words(kind):
 def test_what_queries_have_prepared_cannot_go_stale(name):
     with pytest.raises(AttributeError, match="make new Embeddings"):
         setattr(Embeddings(["oak", "elm"], np.eye(2)), name, [1, 2])
+
+
+@pytest.mark.parametrize("output", [[1, 2], [[1], [2]], [[1, 2], [0, 0]], [[1, 2], [np.nan, 1]]])
+def test_an_encoder_must_give_each_text_a_direction(output):
+    emb = Embeddings(["oak", "elm"], np.eye(2), encoder=lambda _: output)
+    with pytest.raises(ValueError, match=r"'ash', 'yew'.*the encoder must give .* \(2, 2\)"):
+        emb.lookup(["ash", "oak", "yew"])
+
+
+@pytest.mark.parametrize("given", [{"prompt": "a"}, {"counts": [-1, 2]}, {"counts": [[1], [2]]}])
+def test_a_prompt_needs_a_place_and_counts_must_count(given):
+    with pytest.raises(ValueError, match=f"^{min(given)} must"):
+        Embeddings(["oak", "elm"], np.eye(2), **given)

@@ -45,6 +45,13 @@ def text(name: str, value: Any) -> str:
     return str(value)
 
 
+def template(name: str, value: Any) -> str:
+    """Return ``value`` if it is empty, or has a place for a word."""
+    if not isinstance(value, str) or (value and "{}" not in value):
+        raise ValueError(f"{name} must have {{}} where the word goes, unlike {value!r}")
+    return value
+
+
 def items(values: Any) -> list[Any]:
     """The items of a collection, or the rows of any array or table. Anything else is one item."""
     if isinstance(values, str) or not isinstance(values, Iterable):

@@ -102,7 +102,7 @@ class Embeddings:
             raise ValueError("words must be a list of strings")
         self.words[:] = map(str, self.words)
         self.vectors = _matrix(vectors)
-        self.encoder, self.prompt = encoder, prompt
+        self.encoder, self.prompt = encoder, checks.template("prompt", prompt)
         self.counts = (
             None if counts is None else np.array(_column("counts", counts, self.words), float)
         )
@@ -110,6 +110,8 @@ class Embeddings:
         for name, column in ("vectors", self.vectors), ("counts", self.counts), ("tags", self.tags):
             if column is not None and len(column) != len(self.words):
                 raise ValueError(f"there are {len(self.words)} words but {len(column)} {name}")
+        if self.counts is not None and (self.counts.ndim > 1 or (self.counts < 0).any()):
+            raise ValueError("counts must hold one number a word, and none may be negative")
         self._rows = {word: row for row, word in enumerate(self.words)}
         if len(self._rows) < len(self.words):
             word, times = Counter(self.words).most_common(1)[0]
@@ -209,7 +211,13 @@ class Embeddings:
             else:
                 new[i] = checks.text("a word", item)
         if self.encoder is not None and new:
-            found[list(new)] = self.encoder(list(new.values()))
+            encoded, shape = np.asarray(self.encoder([*new.values()])), found[list(new)].shape
+            if encoded.shape != shape or not linalg.normalise(encoded).any(axis=1).all():
+                raise ValueError(
+                    f"for {[*new.values()][:3]}, the encoder must give a matrix of shape {shape} "
+                    "in which no row is zero or not finite"
+                )
+            found[list(new)] = encoded
         return found
 
     def derived(self, make: Callable[..., T], *settings: Any) -> T:

@@ -70,8 +70,7 @@ def embed(
         device: A PyTorch device, such as ``"cuda"``.
         tokens: Give all of a language model's tokens, in order; ``##king`` continues a word.
     """
-    if not isinstance(template, str) or (template and "{}" not in template):
-        raise ValueError(f"template must have {{}} where the word goes, unlike {template!r}")
+    checks.template("template", template)
     if texts is not None:
         texts = list(dict.fromkeys(checks.texts("texts", texts)))
         checks.whole("the number of texts", len(texts), 1, MAX_TEXTS)
