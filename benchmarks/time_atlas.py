@@ -3,7 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from timing import report, seconds
+import pandas as pd
+from timing import product_seconds, report, seconds
 
 import orthosem
 from orthosem.atlas.build import build_atlas
@@ -30,4 +31,8 @@ with tempfile.TemporaryDirectory() as scratch:
 
     ours, theirs = seconds(build, 1) / WORDS, seconds(one_by_one, 1) / SINGLY
     report(f"Atlas, a word (mean of {WORDS:,})", ours, "The five queries, word by word", theirs)
+    # One product for the neighbours, twelve for Algorithm 1, and one more than grow-shrink finds.
+    rows = 14 + pd.read_parquet(Path(scratch, "atlas")).tested_boundary.map(len).mean()
+    limit = rows * product_seconds(emb.unit)
+    report(f"Atlas, a word (mean of {WORDS:,})", ours, "its matrix products alone, in BLAS", limit)
     report("Atlas, finding that it is finished", seconds(build))
