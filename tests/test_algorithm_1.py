@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orthosem import Embeddings, markov_boundaries, markov_boundary
+from orthosem.orthogonality.subsets import subsets
+from orthosem.queries.targets import vocabulary
 
 
 def check_against_enumeration(emb, found):
@@ -136,6 +138,19 @@ def test_a_notebook_shows_markup_as_text():
 def test_the_bound_rules_out_no_better_subset(brown):
     for found in markov_boundaries(brown, brown.words[100::2500]):
         assert abs(found.score) == pytest.approx(np.nanmin(abs(found.scores)), abs=2e-7)
+
+
+@given(st.integers(0, 10**6), st.integers(5, 60), st.sampled_from([1, 2, 900]), st.floats(0, 3))
+def test_every_subset_is_within_the_bound(seed, d, others, lean):
+    """With a single other word nothing cancels, and the bound is nearly attained."""
+    vectors = np.random.default_rng(seed).standard_normal((4 + others, d)) + lean
+    emb = Embeddings([f"w{i}" for i in range(len(vectors))], vectors)
+    [search] = subsets(vocabulary(emb), vectors[:1], [np.arange(1, 4)], [[0]])
+    cosines = [
+        oracles.cosines(vectors[1:], vectors[0], vectors[M]) for M in oracles.subsets([1, 2, 3])
+    ]
+    rough, error = search.estimates()
+    assert (abs(rough - abs(np.nanmean(cosines, axis=1))) <= error).all()
 
 
 def test_noise_whose_subsets_nearly_tie_matches_enumeration():

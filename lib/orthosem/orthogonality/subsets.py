@@ -79,14 +79,19 @@ class Subsets:
             sums[run] += kernels.cosine_sums(self.c, vectors, paths)
         return sums / self.counts[masks]
 
-    def least(self) -> tuple[int, float]:
-        """The :func:`best_subset` and its S, without computing most of the others."""
+    def estimates(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every subset's ``|S|`` with the line in place of the root, and a bound on its error."""
         (linear, cubic, quadratic), t = self.moments, self.t
         removed = np.einsum("jks,ks->js", cubic @ self.axes, self.axes)
         line = (linear - np.trace(cubic))[:, None] + _accumulate(removed)
-        rough = abs(self.sums + (t * line).sum(axis=0)) / self.counts
         error = np.sqrt(abs((quadratic @ t * t).sum(axis=0))) / self.counts + 1e-5
-        error[0], scores, bar = np.inf, np.full(len(rough), np.nan), np.nanmin(rough)
+        error[0] = np.inf
+        return abs(self.sums + (t * line).sum(axis=0)) / self.counts, error
+
+    def least(self) -> tuple[int, float]:
+        """The :func:`best_subset` and its S, without computing most of the others."""
+        rough, error = self.estimates()
+        scores, bar = np.full(len(rough), np.nan), np.nanmin(rough)
         while len(doubtful := np.flatnonzero(np.isnan(scores) & (rough - error <= bar))):
             scores[doubtful] = self.scores(doubtful)
             bar = np.nanmin(abs(scores))
