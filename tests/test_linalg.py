@@ -33,7 +33,7 @@ def test_a_mapped_matrix_may_be_overwritten_by_its_images():
     assert np.array_equal(vectors, expected)
 
 
-@given(st.lists(st.sampled_from([0, 1, 7, 1500, 2048, 2500]), max_size=6))
+@given(st.lists(st.integers(0, 8), max_size=6))
 def test_shared_products_are_the_single_ones(heights):
     rng = np.random.default_rng(0)
     vectors, frames = rng.standard_normal((5, 3)), [rng.standard_normal((h, 3)) for h in heights]

@@ -49,7 +49,8 @@ def products(frames: Sequence[np.ndarray], vectors: np.ndarray) -> Iterator[np.n
         [[[1.0, 0.0], [0.0, 1.0]], [[1.0, 1.0]]]
     """
     starts, first = np.cumsum([0, *map(len, frames)]), 0
-    height = max(min(36_000_000 // len(vectors), starts[-1], 2048), 0, *map(len, frames))
+    room = min(2 * vectors.size, 36_000_000) // len(vectors)
+    height = max([min(room, starts[-1]), *map(len, frames)])
     memory = np.empty((height, len(vectors)), vectors.dtype)
     while first < len(frames):
         last = np.searchsorted(starts, starts[first] + height, "right") - 1

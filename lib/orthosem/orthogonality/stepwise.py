@@ -103,7 +103,7 @@ def select(
     searches = (
         _search(unit, target, rows, bars) for target, rows in zip(targets, excluded, strict=True)
     )
-    waiting, room = enumerate(searches), min(max(24_000_000 // len(unit), 1), 384, len(targets))
+    waiting, room = enumerate(searches), min(max(24_000_000 // len(unit), 1), 192, len(targets))
     memory = np.empty((room, len(unit)), np.float32)
     live: list[tuple[int, _Search, np.ndarray]] = []
     found = {}
