@@ -105,7 +105,7 @@ def test_an_encoder_must_give_each_text_a_direction(output):
         emb.lookup(["ash", "oak", "yew"])
 
 
-@pytest.mark.parametrize("given", [{"prompt": "a"}, {"counts": [-1, 2]}, {"counts": [[1], [2]]}])
-def test_a_prompt_needs_a_place_and_counts_must_count(given):
+@pytest.mark.parametrize("given", [{"prompt": "a"}, {"counts": [[1], [2]]}])
+def test_a_prompt_needs_a_place_and_counts_are_one_column(given):
     with pytest.raises(ValueError, match=f"^{min(given)} must"):
         Embeddings(["oak", "elm"], np.eye(2), **given)

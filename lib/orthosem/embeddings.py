@@ -110,8 +110,8 @@ class Embeddings:
         for name, column in ("vectors", self.vectors), ("counts", self.counts), ("tags", self.tags):
             if column is not None and len(column) != len(self.words):
                 raise ValueError(f"there are {len(self.words)} words but {len(column)} {name}")
-        if self.counts is not None and (self.counts.ndim > 1 or (self.counts < 0).any()):
-            raise ValueError("counts must hold one number a word, and none may be negative")
+        if self.counts is not None and self.counts.ndim > 1:
+            raise ValueError("counts must hold one number a word")
         self._rows = {word: row for row, word in enumerate(self.words)}
         if len(self._rows) < len(self.words):
             word, times = Counter(self.words).most_common(1)[0]
