@@ -49,7 +49,7 @@ def products(frames: Sequence[np.ndarray], vectors: np.ndarray) -> Iterator[np.n
         [[[1.0, 0.0], [0.0, 1.0]], [[1.0, 1.0]]]
     """
     starts, first = np.cumsum([0, *map(len, frames)]), 0
-    room = min(2 * vectors.size, 36_000_000) // len(vectors)
+    room = min(2 * vectors.size, 48_000_000) // len(vectors)
     height = max([min(room, starts[-1]), *map(len, frames)])
     memory = np.empty((height, len(vectors)), vectors.dtype)
     while first < len(frames):

@@ -21,23 +21,47 @@ def _remove(vectors: np.ndarray, row: int, axes: np.ndarray, axis: int) -> float
 
 
 @compiled
+def unit_residuals(vector: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """A row for each subset: the direction of what it leaves of a unit vector, or zeros.
+
+    Row s of ``axes`` is the direction that the last candidate of subset s adds to the others.
+    """
+    left, squares, last = np.empty(axes.shape), np.ones(len(axes)), 1
+    for mask in range(len(axes)):
+        last = mask if mask == 2 * last else last
+        for i in range(len(vector)):
+            left[mask, i] = left[mask - last, i] if mask else vector[i]
+        squares[mask] = _remove(left, mask, axes, mask)
+        for j in range(16 if squares[mask] < CLOSE else 0):
+            if mask >> j & 1:  # a short residual needs a second pass for its digits
+                squares[mask] = _remove(left, mask, axes, mask % (2 << j))
+    for mask in range(len(axes)):
+        scale = 1 / np.sqrt(squares[mask]) if squares[mask] > VANISHING**2 else 0
+        for i in range(len(vector)):
+            left[mask, i] *= scale
+    return left
+
+
+@compiled
 def gram_schmidt(frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A column for each subset: the axis that its last candidate adds; the target's residual."""
-    axes, residuals = np.zeros((2, 1 << len(frame) - 1, frame.shape[1]))
-    residuals[0] = frame[0]
+    """A column for each subset: the axis that its last candidate adds, and t."""
+    axes = np.zeros((1 << len(frame) - 1, frame.shape[1]))
     for j in range(len(frame) - 1):
-        for mask in range(1 << j, 2 << j):
-            for i in range(frame.shape[1]):
-                axes[mask, i], residuals[mask, i] = frame[j + 1, i], residuals[mask ^ 1 << j, i]
-            square = 1.0
-            for again in range(2):  # a short residual needs a second pass for its digits
-                for i in range(0 if again and square > CLOSE else j):
-                    if mask >> i & 1:
-                        square = _remove(axes, mask, axes, mask % (2 << i))
-            for i in range(frame.shape[1]):
-                axes[mask, i] *= 1 / np.sqrt(square) if square > VANISHING**2 else 0
-            _remove(residuals, mask, axes, mask)
-    return axes.T.copy(), residuals.T.copy()
+        axes[1 << j : 2 << j] = unit_residuals(frame[j + 1], axes[: 1 << j])
+    return axes.T.copy(), unit_residuals(frame[0], axes).T.copy()
+
+
+@compiled
+def accumulate(terms: np.ndarray) -> np.ndarray:
+    """From a column for each subset's last axis to the sum over all of its axes, in place."""
+    for row in terms:
+        size = 1
+        while size < len(row):
+            before, after = row[:size], row[size:]
+            for i in range(size):
+                after[i] += before[i]
+            size *= 2
+    return terms
 
 
 @compiled
@@ -113,10 +137,10 @@ def moments(c: np.ndarray, candidates: np.ndarray) -> tuple[np.ndarray, ...]:
 def cosine_sums(c: np.ndarray, vectors: np.ndarray, paths: np.ndarray) -> np.ndarray:
     """For each subset, the sum over the words of their conditional cosines with the target.
 
-    Row s of ``vectors`` is t for subset s, and ``paths[s]`` holds the rows of its axes, or zeros.
+    ``vectors`` holds zeros, some axes and each subset's t. ``paths`` has each subset's rows in it.
     """
     block, along, squares = _rows(len(c)), _rows(len(vectors)), _rows(1)[0]
-    sums = np.zeros(len(paths))
+    sums, targets = np.zeros(len(paths)), along[-len(paths) :]
     for start in range(0, c.shape[1], _BLOCK):
         _load(c, start, block)
         np.dot(vectors, block, along)
@@ -127,6 +151,6 @@ def cosine_sums(c: np.ndarray, vectors: np.ndarray, paths: np.ndarray) -> np.nda
                     squares[i] -= along[row, i] ** 2
             total = np.float32(0)
             for i in range(_BLOCK):
-                total += along[s, i] / np.sqrt(squares[i])
+                total += targets[s, i] / np.sqrt(squares[i])
             sums[s] += total
     return sums

@@ -33,13 +33,6 @@ def best_subset(scores: np.ndarray) -> int:
     return int(tied[np.argmin(np.bitwise_count(tied))])
 
 
-def _accumulate(terms: np.ndarray) -> np.ndarray:
-    """From a column for each subset's last axis to the sum over all of its axes, in place."""
-    for j in range(terms.shape[1].bit_length() - 1):
-        terms[:, 1 << j : 2 << j] += terms[:, : 1 << j]
-    return terms
-
-
 class Subsets:
     """S for one target, given any subset of its candidates. :func:`subsets` makes these.
 
@@ -51,42 +44,43 @@ class Subsets:
         self, words: Vocabulary, frame: np.ndarray, span: np.ndarray, c: np.ndarray, barred: list
     ) -> None:
         frame, self.c, self.bits = frame @ span.T, c, 1 << np.arange(len(frame) - 1)
-        self.axes, residuals = kernels.gram_schmidt(frame)
-        sizes = np.linalg.norm(residuals, axis=0)
-        self.t, c[:, barred] = residuals / sizes.clip(VANISHING), 0
+        (self.axes, self.t), c[:, barred] = kernels.gram_schmidt(frame), 0
         rest, *self.moments = kernels.moments(c, frame[1:].astype(np.float32))
         close = np.flatnonzero(rest < CLOSE)
         c[:, close] = 0  # these need float64
 
         tested = np.count_nonzero(words.usable) - words.usable[barred].sum()
-        self.sums, self.counts = np.zeros(len(sizes)), np.full(len(sizes), float(tested))
-        for block in blocks(len(close), len(sizes), 500_000):
+        self.counts = tested * self.t.any(axis=0).astype(float)
+        self.sums = np.zeros(len(self.counts))
+        for block in blocks(len(close), len(self.sums), 500_000):
             x = normalise(words.vectors[close[block]]) @ span.T
-            squares = 1 - _accumulate((x @ self.axes) ** 2)
+            squares = 1 - kernels.accumulate((x @ self.axes) ** 2)
             vanished = squares <= VANISHING**2
-            self.sums += (x @ self.t / np.sqrt(np.where(vanished, np.inf, squares))).sum(axis=0)
+            squares[vanished] = np.inf
+            self.sums += (x @ self.t / np.sqrt(squares)).sum(axis=0)
             self.counts -= vanished.sum(axis=0)
-        self.counts[(self.counts == 0) | (sizes <= VANISHING)] = np.nan
+        self.counts[self.counts <= 0] = np.nan
 
     def scores(self, masks: np.ndarray) -> np.ndarray:
         """S for these subsets."""
         sums, members = self.sums[masks], masks[:, None] & self.bits
+        starts = np.where(members, members.cumsum(axis=1), 0)  # the subsets that hold its axes
         order = np.lexsort(members.T[::-1])  # so that neighbours share their first axes
-        for run in (order[block] for block in blocks(len(masks), 1, 16)):
-            nodes, places = np.unique(members[run].cumsum(axis=1), return_inverse=True)
-            vectors = np.vstack([self.t.T[masks[run]], self.axes.T[nodes]], dtype=np.float32)
-            paths = np.where(members[run], len(run) + places, 0)
-            sums[run] += kernels.cosine_sums(self.c, vectors, paths)
+        for run in (order[block] for block in blocks(len(masks), 1, 32)):
+            shared = np.array(sorted({0, *starts[run].ravel().tolist()}))
+            vectors = np.vstack([self.axes.T[shared], self.t.T[masks[run]]], dtype=np.float32)
+            sums[run] += kernels.cosine_sums(self.c, vectors, shared.searchsorted(starts[run]))
         return sums / self.counts[masks]
 
     def estimates(self) -> tuple[np.ndarray, np.ndarray]:
         """Every subset's ``|S|`` with the line in place of the root, and a bound on its error."""
-        (linear, cubic, quadratic), t = self.moments, self.t
-        removed = np.einsum("jks,ks->js", cubic @ self.axes, self.axes)
-        line = (linear - np.trace(cubic))[:, None] + _accumulate(removed)
+        (linear, cubic, quadratic), t, axes = self.moments, self.t, self.axes.astype(np.float32)
+        removed = np.einsum("jks,ks->js", cubic.astype(np.float32) @ axes, axes)
+        line = (linear - np.trace(cubic))[:, None] + kernels.accumulate(removed)
+        rough = abs(self.sums + (t * line).sum(axis=0)) / self.counts
         error = np.sqrt(abs((quadratic @ t * t).sum(axis=0))) / self.counts + 1e-5
-        error[0] = np.inf
-        return abs(self.sums + (t * line).sum(axis=0)) / self.counts, error
+        rough[0] = error[0] = 1  # the line says nothing of the empty subset
+        return rough, error
 
     def least(self) -> tuple[int, float]:
         """The :func:`best_subset` and its S, without computing most of the others."""

@@ -50,15 +50,19 @@ def spellings(emb: Embeddings) -> Spellings:
     return emb.derived(_spellings)
 
 
-def _first_coordinates(emb: Embeddings) -> np.ndarray:
-    return emb.unit[:, 0].copy()
+def _by_first_coordinate(emb: Embeddings) -> tuple[np.ndarray, np.ndarray]:
+    order = np.argsort(emb.unit[:, 0])
+    return order, emb.unit[order, 0]
 
 
 def _twins(emb: Embeddings, vector: np.ndarray) -> list[int]:
     """The words with the vector's own direction, such as R&D and R&amp;D for CLIP."""
-    unit = normalise(vector, np.float32)
-    rows = np.flatnonzero(abs(emb.derived(_first_coordinates) - unit[0]) < VANISHING)
-    return rows[lengths(emb.unit[rows] - unit) < VANISHING].tolist()
+    unit, (order, firsts) = normalise(vector, np.float32), emb.derived(_by_first_coordinate)
+    rows = order[
+        firsts.searchsorted(unit[0] - VANISHING) : firsts.searchsorted(unit[0] + VANISHING)
+    ]
+    rows = rows[abs(emb.unit[rows, -1] - unit[-1]) < VANISHING]
+    return sorted(rows[lengths(emb.unit[rows] - unit) < VANISHING].tolist())
 
 
 def _too_similar(emb: Embeddings, target: str, rows: np.ndarray, cosines: np.ndarray) -> list[int]:
