@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from numbers import Integral, Real
@@ -163,15 +163,15 @@ class Embeddings:
         return unit
 
     @cached_property
-    def _folded(self) -> dict[str, list[int]]:
-        folded = defaultdict(list)
-        for row, word in enumerate(self.words):
-            folded[_fold(word)].append(row)
-        return dict(folded)
+    def _folded(self) -> dict[str, tuple[int, ...]]:
+        folded: dict[str, tuple[int, ...]] = {}
+        for row, key in enumerate(map(_fold, self.words)):
+            folded[key] = (*folded.get(key, ()), row)
+        return folded
 
     def cases(self, word: str) -> list[int]:
         """The rows of ``word`` in every letter case."""
-        return self._folded.get(_fold(word), [])
+        return list(self._folded.get(_fold(word), ()))
 
     def find(self, word: str) -> int | None:
         """The row of ``word`` as typed, else in lower case, else in any case; or None."""

@@ -103,7 +103,7 @@ class Spectrum(NamedTuple):
 
 
 def spectrum(
-    vectors: np.ndarray, weights: np.ndarray | None = None, centred: bool = True
+    vectors: np.ndarray | Mapped, weights: np.ndarray | None = None, centred: bool = True
 ) -> Spectrum:
     """The eigenvalues and axes of the covariance, at a cost that follows the smaller side.
 
@@ -119,7 +119,7 @@ def spectrum(
     weights = np.ones(len(vectors)) if weights is None else weights / weights.sum(dtype=float)
     rows, d = np.flatnonzero(weights), vectors.shape[1]
     shares, origin = weights / weights.sum(), vectors[rows[0]].astype(float)
-    parts = [rows[block] for block in blocks(len(rows), d, max(500_000, d * d))]
+    parts = [rows[block] for block in blocks(len(rows), d, max(100_000, 2 * d * d))]
     mean = np.zeros(d)
     if centred:  # measured from one of the rows, so that equal rows have no variance at all
         mean = origin + sum(shares[part] @ (vectors[part] - origin) for part in parts)

@@ -21,12 +21,14 @@ class Affine:
 def fisher_map(V: np.ndarray | Mapped, r: np.ndarray, origin: np.ndarray) -> Affine:
     """The map to coordinates in which the Fisher matrix at ``r`` is the identity.
 
-    Its matrix comes from a QR factorisation, since the covariance would lose half the digits.
+    The covariance gives it soonest, but squares the condition number. Where that would cost more
+    than six digits, a QR factorisation is used instead.
     """
-    width, first = V.shape[1], V[0].astype(float)
-    parts, R = list(blocks(len(V), width, max(100_000, 4 * width**2))), V[:0]
-    mean = first + sum(r[part] @ (V[part] - first) for part in parts)
-    for part in parts:
+    mean, variances, axes = spectrum(V, r)
+    if len(variances) == V.shape[1] and variances[-1] > 1e-6 * variances[0]:
+        return Affine(origin.astype(float), axes.T * np.sqrt(variances))
+    R, width = V[:0], V.shape[1]
+    for part in blocks(len(V), width, max(100_000, 4 * width**2)):
         rows = np.vstack([R, (V[part] - mean) * np.sqrt(r[part, None])])
         R = np.asarray(np.linalg.qr(rows, "r"))
     return Affine(origin.astype(float), R.T)

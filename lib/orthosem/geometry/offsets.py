@@ -193,24 +193,23 @@ class TemperedSpace:
 
         # The square of the gap in frequency is expanded, and each term joins the words it needs.
         @lru_cache(1)
-        def from_ab(a: int, b: int, pull: float) -> np.ndarray:
-            return rule.weight_b * damp(cosines[b]) - rule.weight_a * cosines[a] + pull * logs
+        def from_ab(a: int, b: int, counts_c: bool) -> tuple[np.ndarray, float, float]:
+            log_a, log_b, weight, step = known[a], known[b], 0.0, 0.0
+            if counts_c and log_a is not None and log_b is not None:
+                weight, step = rule.frequency, log_b - log_a + rule.shift
+            near = rule.weight_b * damp(cosines[b]) - rule.weight_a * cosines[a]
+            return near + 2 * weight * step * logs, weight, step
 
-        @lru_cache(256)
+        @lru_cache(128)
         def from_c(c: int, weight: float) -> np.ndarray:
             return damp(cosines[c]) - hubs - weight * (logs - (known[c] or 0)) ** 2
 
-        def terms(a: int, b: int, c: int) -> tuple[np.ndarray, np.ndarray, float]:
-            log_a, log_b, log_c = known[a], known[b], known[c]
-            if log_a is None or log_b is None or log_c is None:
-                return from_ab(a, b, 0), from_c(c, 0), 0
-            weight, step = rule.frequency, log_b - log_a + rule.shift
-            constant = weight * step * (2 * log_c + step)
-            return from_ab(a, b, 2 * weight * step), from_c(c, weight), constant
+        def screen(a: int, b: int, c: int) -> np.ndarray:
+            near, weight, _ = from_ab(a, b, known[c] is not None)
+            return near + from_c(c, weight)
 
         def exact(a: int, b: int, c: int, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            near_ab, near_c, constant = terms(a, b, c)
-            keys = near_ab[rows] + near_c[rows]
-            return keys, keys - constant
+            keys, (_, weight, step) = screen(a, b, c)[rows], from_ab(a, b, known[c] is not None)
+            return keys, keys - weight * step * (2 * (known[c] or 0) + step)
 
-        return Scorer(lambda a, b, c: np.add(*terms(a, b, c)[:2]), exact)
+        return Scorer(screen, exact)

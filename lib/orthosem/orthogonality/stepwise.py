@@ -66,7 +66,7 @@ def _search(unit: np.ndarray, target: np.ndarray, excluded: list[int], bars: np.
             del rows[weakest]
         else:
             rough = np.square(dots)
-            rough /= np.maximum(squares, CLOSE)
+            rough /= squares.clip(CLOSE, np.inf)
             near = np.flatnonzero((rough > 0.999 * rough.max()) | (squares < CLOSE))
             words = unit[near].astype(float)
             residuals = words - (words @ duals.T) @ members

@@ -6,9 +6,9 @@ import numpy as np
 
 from orthosem import checks
 from orthosem.embeddings import Embeddings, Target, check_embeddings
-from orthosem.linalg import best
+from orthosem.linalg import best, normalise
 from orthosem.orthogonality.nearest import RandomSpans, nearest, subspaces
-from orthosem.orthogonality.projection import basis, conditional_cosine, reject
+from orthosem.orthogonality.projection import basis, reject
 from orthosem.queries.batches import in_batches
 from orthosem.queries.results import Ranked, Rankings
 from orthosem.queries.targets import Exclude, Targets, resolve_targets, vocabulary
@@ -55,10 +55,11 @@ def neighbour_lists(
 
     def answer(batch: Targets) -> list[Ranked]:
         found, rankings = [], nearest(words, spans, batch.vectors, k, batch.excluded)
-        for name, vector, (rows, _) in zip(batch.names, batch.vectors, rankings, strict=True):
-            if not reject(vector, span).any():
+        lefts = normalise(reject(batch.vectors, span))
+        for name, left, (rows, _) in zip(batch.names, lefts, rankings, strict=True):
+            if not left.any():
                 raise ValueError(f"{name!r} lies in the span of what is given, so nothing is left")
-            cosines = conditional_cosine(emb.vectors[rows], vector, span)
+            cosines = (normalise(reject(emb.vectors[rows], span)) @ left).clip(-1, 1)  # in float64
             order = best(cosines.round(12), k)
             found.append(Ranked(((emb.words[rows[i]], cosines[i]) for i in order), target=name))
         return found
