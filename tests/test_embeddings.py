@@ -1,3 +1,6 @@
+import copy
+import pickle
+import random
 from collections import Counter
 
 import numpy as np
@@ -94,8 +97,33 @@ def test_counts_and_tags_by_word_follow_the_words(kind):
 
 @pytest.mark.parametrize("name", ["words", "vectors", "counts", "tags"])
 def test_what_queries_have_prepared_cannot_go_stale(name):
-    with pytest.raises(AttributeError, match="make new Embeddings"):
+    with pytest.raises(AttributeError, match=r"call Embeddings\(...\) again"):
         setattr(Embeddings(["oak", "elm"], np.eye(2)), name, [1, 2])
+
+
+@pytest.mark.parametrize("change", [list.sort, list.pop, list.reverse, list.clear])
+@pytest.mark.parametrize("name", ["words", "tags"])
+def test_labels_cannot_be_moved_off_their_rows(name, change):
+    labels = getattr(Embeddings(["oak", "elm"], np.eye(2), tags=["oak", "elm"]), name)
+    with pytest.raises(TypeError, match="change a copy"):
+        getattr(labels, change.__name__)()
+    with pytest.raises(TypeError, match="change a copy"):
+        random.Random(0).shuffle(labels)
+    with pytest.raises(TypeError, match="change a copy"):
+        labels += ["ash"]
+    for other in labels.copy(), labels[:], copy.copy(labels), pickle.loads(pickle.dumps(labels)):
+        change(other)
+    assert labels == ["oak", "elm"]
+
+
+@pytest.mark.parametrize("name", ["vectors", "counts"])
+def test_numbers_cannot_be_changed_in_place(name):
+    given = {"vectors": np.eye(2), "counts": np.ones(2)}
+    emb = Embeddings(["oak", "elm"], **given)
+    given[name][0] = 5
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(emb, name)[0] = 5
+    assert getattr(emb, name).max() == 1
 
 
 @pytest.mark.parametrize("output", [[1, 2], [[1], [2]], [[1, 2], [0, 0]], [[1, 2], [np.nan, 1]]])

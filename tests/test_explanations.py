@@ -219,6 +219,8 @@ def test_words_go_inside_the_prompt_and_phrases_and_vectors_do_not():
     emb = Embeddings(words, encoder(words), encoder=encoder, prompt="a {}")
     found = explanations(emb, ["bat", "elf", "fruit bat", [1, 0.05]], 1, ["bat"], PLAIN)
     assert [x.words for x in found] == [["cave"], ["cave"], ["ball"], ["ball"]]
+    emb.prompt = ""
+    assert explain(emb, "bat", 1, recipe=PLAIN).words == ["ball"]
 
 
 def test_phrases_are_explained_in_ordinary_words_unless_told_otherwise(brown):

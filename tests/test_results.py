@@ -78,6 +78,13 @@ def test_other_things_than_embeddings_are_named(emb, query):
             query(other, "oak")
 
 
+def test_a_dictionary_is_not_taken_for_settings(emb, tmp_path):
+    with pytest.raises(ValueError, match="recipe must be Recipe, not dict"):
+        orthosem.explain(emb, "oak", recipe={"spelling": 0})
+    with pytest.raises(ValueError, match="settings must be Settings, not dict"):
+        orthosem.build_atlas(emb, tmp_path, {"k": 3})
+
+
 def test_a_boundary_carries_no_vocabulary_into_a_table_and_no_encoder_into_a_pickle(emb):
     emb.encoder = lambda texts: np.ones((len(texts), 40))
     found = orthosem.markov_boundary(emb, "oak")

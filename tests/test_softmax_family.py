@@ -119,6 +119,14 @@ def test_balanced_vectors_factor_the_centred_log_probabilities(g, shape):
     assert_allclose(SoftmaxFamily(words, *moved).balanced(g, r, w).vectors, found, atol=1e-5)
 
 
+@pytest.mark.parametrize("name", ["U", "V", "base"])
+def test_what_analogies_have_prepared_cannot_go_stale(name):
+    with pytest.raises(AttributeError, match=r"call SoftmaxFamily\(...\) again"):
+        setattr(FAMILY, name, 2 * getattr(FAMILY, name))
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(FAMILY, name)[0] = 1
+
+
 def encode_as_b(texts):
     return U[[1] * len(texts)]
 

@@ -23,6 +23,12 @@ def test_jobs_run_together_answer_in_order_and_start_no_threads():
     assert list(threads.parallel_map(job, range(6))) == [(number, 1) for number in range(6)]
 
 
+def test_no_threads_at_all_is_refused(monkeypatch):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "0")
+    with pytest.raises(ValueError, match="NUMBA_NUM_THREADS must be a whole number of at least 1"):
+        orthosem.neighbour_lists(orthosem.Embeddings(*oracles.cloud(30, 4)), [[1, 0, 0, 0]])
+
+
 def test_a_failure_cancels_the_jobs_that_wait():
     begun = []
 

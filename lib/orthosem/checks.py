@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+
+T = TypeVar("T")
 
 
 def whole(name: str, value: Any, low: int = 0, high: int | None = None, why: str = "") -> int:
@@ -32,6 +34,13 @@ def one_of(name: str, value: Any, choices: Iterable[str]) -> str:
     choices = list(choices)
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def instance(name: str, value: Any, kind: type[T], hint: str = "") -> T:
+    """Return ``value`` if it is of that class."""
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be {kind.__name__}, not {type(value).__name__}{hint}")
     return value
 
 

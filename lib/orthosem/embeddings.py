@@ -23,6 +23,27 @@ class UnknownWordError(ValueError):
     """A word has no vector, and the embeddings cannot make one."""
 
 
+class _Fixed(list[str]):
+    """A list that cannot be changed in place. Its copies and slices are plain lists."""
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("each entry goes with a row of the vectors; change a copy, list(...)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
+
+def settle(owner: object, name: str, value: Any) -> None:
+    """Let an attribute be set only once, and make it read-only if it is an array."""
+    if name in vars(owner):
+        raise AttributeError(f"queries rely on {name}; call {type(owner).__name__}(...) again")
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+
+
 def _fold(word: str) -> str:
     # Not casefold(), which would merge the German Maße and Masse.
     return unicodedata.normalize("NFC", word.strip()).lower()
@@ -54,7 +75,7 @@ def _column(name: str, values: Any, words: list[str]) -> list[Any]:
 
 
 def _matrix(vectors: ArrayLike) -> np.ndarray:
-    """A read-only float matrix that the caller cannot change afterwards."""
+    """A float matrix that the caller cannot change afterwards."""
     given = np.asarray(vectors)
     if given.dtype.kind not in "fiub" or given.ndim != 2 or 0 in given.shape:
         raise ValueError(
@@ -62,13 +83,11 @@ def _matrix(vectors: ArrayLike) -> np.ndarray:
             f"not {given.dtype} of shape {given.shape}"
         )
     dtype = np.float32 if given.dtype in (np.float16, np.float32) else np.float64
-    matrix = np.array(given, dtype, copy=True if given.flags.writeable else None, order="C")
-    matrix.flags.writeable = False
-    return matrix
+    return np.array(given, dtype, copy=True if given.flags.writeable else None, order="C")
 
 
 class Embeddings:
-    """Words and their vectors, which cannot be replaced afterwards.
+    """Words and their vectors, which cannot be changed afterwards.
 
     Args:
         words: Distinct strings, or a dictionary from each to its row.
@@ -97,16 +116,14 @@ class Embeddings:
         tags: Sequence[str] | Mapping[str, str] | None = None,
         prompt: str = "",
     ) -> None:
-        self.words = in_row_order(words)
-        if isinstance(words, str) or not all(isinstance(word, str) for word in self.words):
+        listed = in_row_order(words)
+        if isinstance(words, str) or not all(isinstance(word, str) for word in listed):
             raise ValueError("words must be a list of strings")
-        self.words[:] = map(str, self.words)
+        self.words: list[str] = _Fixed(map(str, listed))
         self.vectors = _matrix(vectors)
         self.encoder, self.prompt = encoder, checks.template("prompt", prompt)
-        self.counts = (
-            None if counts is None else np.array(_column("counts", counts, self.words), float)
-        )
-        self.tags = None if tags is None else _column("tags", tags, self.words)
+        self.counts = None if counts is None else np.array(_column("counts", counts, listed), float)
+        self.tags = None if tags is None else _Fixed(_column("tags", tags, listed))
         for name, column in ("vectors", self.vectors), ("counts", self.counts), ("tags", self.tags):
             if column is not None and len(column) != len(self.words):
                 raise ValueError(f"there are {len(self.words)} words but {len(column)} {name}")
@@ -119,9 +136,9 @@ class Embeddings:
         self._derived: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in vars(self) and name in ("words", "vectors", "counts", "tags"):
-            raise AttributeError(f"queries rely on these {name}; make new Embeddings for others")
-        super().__setattr__(name, value)
+        if name in ("words", "vectors", "counts", "tags"):
+            settle(self, name, value)
+        vars(self).update({name: value, "_derived": {}})  # which may rest on an encoder or prompt
 
     def __len__(self) -> int:
         return len(self.words)
@@ -230,8 +247,5 @@ class Embeddings:
 
 def check_embeddings(emb: object) -> None:
     """Refuse what is often passed in the place of embeddings."""
-    if not isinstance(emb, Embeddings):
-        raise ValueError(
-            f"emb must be Embeddings, not {type(emb).__name__}; get them from Embeddings(words, "
-            "vectors), from load, embed or from_gensim, or as a family's embeddings or balanced()"
-        )
+    how = "Embeddings(words, vectors), load, embed, from_gensim, or a family's balanced()"
+    checks.instance("emb", emb, Embeddings, f"; get them from {how}")

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from orthosem import checks
+
 T = TypeVar("T")
 
 #: More threads would mostly wait for the interpreter's lock, and each needs memory for its job.
@@ -18,7 +20,8 @@ def available() -> int:
     """How many threads may be started: just one from within a job, whose cores are in use."""
     if threading.current_thread() is not threading.main_thread():
         return 1
-    return min(int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1), MAX_THREADS)
+    wanted = int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1)
+    return min(checks.whole("NUMBA_NUM_THREADS", wanted, 1), MAX_THREADS)
 
 
 def parallel_map(function: Callable[[Any], T], jobs: Iterable[Any]) -> Generator[T, None, None]:

@@ -39,7 +39,7 @@ def build_atlas(
     Returns:
         The paths of the parts, in the vocabulary's order.
     """
-    settings = (settings or Settings()).resolved(emb)
+    settings = checks.instance("settings", settings or Settings(), Settings).resolved(emb)
     words = emb.words if first is None else emb.words[: checks.whole("first", first, 1)]
     size = checks.whole("part_size", part_size, 1, 4096)
     pieces = [words[start : start + size] for start in range(0, len(words), size)]

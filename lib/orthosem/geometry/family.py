@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from orthosem import checks
-from orthosem.embeddings import Embeddings, Target
+from orthosem.embeddings import Embeddings, Target, settle
 from orthosem.geometry.invariant import invariant_map
 from orthosem.linalg import Mapped, blocks, normalise, spectrum
 
@@ -128,7 +128,6 @@ class SoftmaxFamily:
         small = len(self.U) * len(given) <= _BLOCK  # single precision is worth it only when large
         dtype = float if small else np.promote_types(given.dtype, self.U.dtype)
         self.V = np.array(given, dtype, copy=given.flags.writeable or None)
-        self.V.flags.writeable = False
         for name, matrix in ("U", self.U), ("V", self.V):
             if not np.isfinite(matrix).all():
                 raise ValueError(f"{name} holds a number that is not finite")
@@ -164,7 +163,12 @@ class SoftmaxFamily:
         return make, (self.words, self.U, self.V, self.base), self.embeddings
 
     def __setstate__(self, emb: Embeddings) -> None:
-        self.embeddings, self.words, self.U = emb, emb.words, emb.vectors
+        vars(self).update(embeddings=emb, words=emb.words, U=emb.vectors)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("words", "U", "V", "base"):
+            settle(self, name, value)
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         words, (contexts, dimensions) = len(self.words), self.V.shape

@@ -8,9 +8,7 @@ import numpy as np
 from orthosem import checks
 from orthosem.embeddings import Embeddings, check_embeddings
 from orthosem.linalg import Mapped, Whitening, best, blocks, normalise, spectrum
-from orthosem.queries.targets import (
-    spellings,
-)
+from orthosem.queries.targets import spellings
 from orthosem.sources import brown
 from orthosem.spelling import Spellings
 

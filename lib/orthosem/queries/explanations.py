@@ -147,7 +147,7 @@ def explanations(
     vocabulary: str | Embeddings = "auto",
 ) -> Explanations:
     """:func:`~orthosem.explain` for each target: the same answers, sooner."""
-    k, recipe = check_size(k), recipe or Recipe()
+    k, recipe = check_size(k), checks.instance("recipe", recipe or Recipe(), Recipe)
 
     def answer(question: Question) -> Explanation:
         lenient = isinstance(exclude, str) and exclude != "variants"
